@@ -1,0 +1,56 @@
+"""The easy bot: rules of thumb, with no memory of the cards gone and no reading of the bids."""
+
+from games.rules import Card, Move, Phase, Play, SeatView, rank_of, suit_of, winning_play
+
+ACE = 12
+
+
+def choose(view: SeatView) -> Move:
+    return _bid(view) if view.phase is Phase.BIDDING else _play(view)
+
+
+def _bid(view: SeatView) -> int:
+    expected = sum(_chance(card, view) for card in view.hand)
+    bids = [move for move in view.legal if isinstance(move, int)]
+    if any(suit_of(card) == view.trump and rank_of(card) == ACE for card in view.hand):
+        bids = [bid for bid in bids if bid > 0] or bids
+    return min(bids, key=lambda bid: abs(bid - expected))
+
+
+def _chance(card: Card, view: SeatView) -> float:
+    """Roughly how often a card takes a trick: rarely, once a better one is likely to be out."""
+    share_dealt_to_others = (view.seats - 1) * view.cards / 50
+    higher = ACE - rank_of(card)
+    if suit_of(card) == view.trump:
+        # A higher trump is spent on another trick more often when there are many tricks.
+        return (1 - share_dealt_to_others / view.cards**0.75) ** higher
+    leads = view.seat == (view.dealer + 1) % view.seats
+    suit_is_led = 1.0 if leads and view.cards == 1 else min(0.9, 0.1 + 0.15 * view.cards)
+    not_trumped = 0.8 ** (view.seats - 1) if view.cards < 4 else 0.92 ** (view.seats - 1)
+    return suit_is_led * not_trumped * (1 - share_dealt_to_others) ** higher
+
+
+def _play(view: SeatView) -> Card:
+    assert view.seat is not None
+    cards = sorted(
+        (move for move in view.legal if isinstance(move, str)),
+        key=lambda card: (suit_of(card) == view.trump, rank_of(card)),
+    )
+    wants_trick = view.taken[view.seat] != view.bids[view.seat]
+    if not view.trick:
+        return cards[-1] if wants_trick else cards[0]
+    winners = [card for card in cards if holds_trick(card, view)]
+    losers = [card for card in cards if card not in winners]
+    plays_last = len(view.trick) == view.seats - 1
+    if wants_trick:
+        if not winners:
+            return cards[0]
+        return winners[0] if plays_last else winners[-1]
+    if losers:
+        return losers[-1]
+    return cards[-1] if plays_last else cards[0]
+
+
+def holds_trick(card: Card, view: SeatView) -> bool:
+    """Whether the card would beat all that lie on the table."""
+    return winning_play((*view.trick, Play(-1, card)), view.trump).card == card

@@ -1,0 +1,63 @@
+"""The rules of 7-Up, as immutable values and pure functions.
+
+Three to seven players play thirteen rounds, with 1, 2, ... 7, ... 2, 1 cards each. In every round:
+
+1. The cards go out one at a time, clockwise from the dealer's left. The next card is turned up, and its
+   suit is trump.
+2. From the dealer's left, each player bids the number of tricks that they mean to take. The dealer bids
+   last, and may not make the bids add up to the number of tricks.
+3. The dealer's left leads. Players follow suit if they can, and otherwise play anything. The highest
+   trump takes the trick, or else the highest card of the led suit. Its taker leads the next.
+4. A trick scores one point, and taking exactly one's bid scores ten more.
+
+The deal then passes to the left. Most points wins, and players who tie share the place.
+
+Nothing here is random: the caller brings the shuffled deck.
+"""
+
+from games.rules.cards import DECK, RANKS, SUITS, Card, Play, Suit, Trick, rank_of, suit_of, winning_play
+from games.rules.errors import (
+    BarredBid,
+    BidOutOfRange,
+    CardNotHeld,
+    IllegalMove,
+    MustFollowSuit,
+    NotYourTurn,
+    RuleError,
+    WrongPhase,
+)
+from games.rules.game import HAND_SIZES, MAX_SEATS, MIN_SEATS, places, points
+from games.rules.round import Move, Phase, Round, deal
+from games.rules.view import SeatView, view_of
+
+__all__ = [
+    "DECK",
+    "HAND_SIZES",
+    "MAX_SEATS",
+    "MIN_SEATS",
+    "RANKS",
+    "SUITS",
+    "BarredBid",
+    "BidOutOfRange",
+    "Card",
+    "CardNotHeld",
+    "IllegalMove",
+    "Move",
+    "MustFollowSuit",
+    "NotYourTurn",
+    "Phase",
+    "Play",
+    "Round",
+    "RuleError",
+    "SeatView",
+    "Suit",
+    "Trick",
+    "WrongPhase",
+    "deal",
+    "places",
+    "points",
+    "rank_of",
+    "suit_of",
+    "view_of",
+    "winning_play",
+]
