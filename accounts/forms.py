@@ -1,0 +1,138 @@
+from typing import Any
+
+from django import forms
+from django.contrib.admin.forms import AdminAuthenticationForm
+from django.contrib.auth import forms as auth_forms
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from accounts.names import NAME_LENGTH
+from accounts.services import users
+from sevenup import limits
+from sevenup.text import fold, tidy
+
+PASSWORD_HELP = _("At least 8 characters. A few words together work well.")
+
+
+class TidyField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return tidy(super().to_python(value) or "")
+
+
+class UsernameField(TidyField):
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {**super().widget_attrs(widget), "autocomplete": "username", "spellcheck": "false"}
+
+
+class AccountForm(forms.ModelForm[User]):
+    def store(self) -> User | None:
+        """Saves a valid form. Returns None, with the errors set, if it isn't."""
+        if not self.is_valid():
+            return None
+        user = self.save(commit=False)
+        # Only this form's columns are written, so that it can't undo an admin's change meanwhile.
+        columns = ["password" if name == "password1" else name for name in self.fields if name != "password2"]
+        try:
+            users.save_user(user, fields=columns if user.pk else None)
+        except users.UsernameTaken:
+            self.add_error("username", user.unique_error_message(User, ["username"]))
+            return None
+        return user
+
+
+class SignUpForm(AccountForm, auth_forms.BaseUserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ("username", "email")
+        field_classes = {"username": UsernameField}
+        labels = {"email": _("Email (optional)")}
+        help_texts = {
+            "username": _("Your first name will do. Capitals and accents don’t matter when you sign in."),
+            "email": _("Only used if you forget your password."),
+        }
+
+    field_order = ("username", "password1", "password2", "email")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = PASSWORD_HELP
+        self.fields["password2"].label = _("The same password again")
+        self.fields["password2"].help_text = ""
+
+
+class SignInForm(auth_forms.AuthenticationForm):
+    username = UsernameField(label=_("Username"), widget=forms.TextInput(attrs={"autofocus": True}))
+
+    error_messages = {
+        **auth_forms.AuthenticationForm.error_messages,
+        "invalid_login": _("That username and password don’t match. Capitals matter in the password."),
+    }
+
+    def __init__(self, request: HttpRequest | None = None, *args: Any, **kwargs: Any) -> None:
+        data = kwargs.get("data")
+        if data and "login" in data and "username" not in data:  # The protocol's other name for the field.
+            kwargs["data"] = {"username": data["login"], "password": data.get("password")}
+        super().__init__(request, *args, **kwargs)
+
+    def clean(self) -> dict[str, Any]:
+        assert self.request is not None
+        address, name = limits.address_of(self.request), fold(self.cleaned_data.get("username", ""))
+        try:
+            limits.WRONG_PASSWORDS.check(address, name)
+            limits.WRONG_PASSWORDS_FROM_ADDRESS.check(address)
+            try:
+                return super().clean()
+            except ValidationError:
+                limits.WRONG_PASSWORDS.spend(address, name)
+                limits.WRONG_PASSWORDS_FROM_ADDRESS.spend(address)
+                raise
+        except limits.RateLimited as limited:
+            raise ValidationError(limited.message, code="rate_limited") from None
+
+
+class AdminSignInForm(SignInForm, AdminAuthenticationForm):
+    error_messages = AdminAuthenticationForm.error_messages
+
+
+class GuestForm(forms.Form):
+    name = TidyField(
+        label=_("Your name"),
+        max_length=NAME_LENGTH,
+        widget=forms.TextInput(attrs={"autofocus": True, "autocomplete": "given-name"}),
+        error_messages={"required": _("Type your name, so that the others know who you are.")},
+    )
+
+
+class ProfileForm(AccountForm):
+    class Meta:
+        model = User
+        fields = ("display_name", "email")
+        field_classes = {"display_name": TidyField}
+        labels = SignUpForm.Meta.labels
+        help_texts = {"email": SignUpForm.Meta.help_texts["email"]}
+
+
+class PreferencesForm(forms.ModelForm[User]):
+    class Meta:
+        model = User
+        fields = User.PREFERENCES
+
+
+class NewPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["new_password1"].help_text = PASSWORD_HELP
+        self.fields["new_password2"].label = _("The same password again")
+        self.fields["new_password2"].help_text = ""
+
+
+class ChangePasswordForm(NewPasswordForm, auth_forms.PasswordChangeForm):
+    def clean_old_password(self) -> str:
+        limits.WRONG_PASSWORDS.check(self.user.pk)
+        try:
+            return super().clean_old_password()
+        except ValidationError:
+            limits.WRONG_PASSWORDS.spend(self.user.pk)
+            raise

@@ -1,0 +1,42 @@
+"""A sign-in as a socket holds it: read once from the cookie, and checked again for as long as it is open."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.http import HttpRequest
+from django.utils import timezone
+
+from accounts.models import User
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Login:
+    user_id: int
+    session_key: str
+    password_hash: str
+    is_staff: bool
+
+
+def read_login(session_key: str | None) -> Login | None:
+    if not session_key or not (session_key.isascii() and session_key.isalnum()):
+        return None
+    request = HttpRequest()
+    request.session = SessionStore(session_key)
+    user = get_user(request)
+    return Login(user.pk, session_key, user.password, user.is_staff) if isinstance(user, User) else None
+
+
+def still_valid(logins: Collection[Login]) -> set[Login]:
+    """Those that no sign-out, password change, deactivation or change of rank has ended."""
+    sessions = Session.objects.filter(pk__in={login.session_key for login in logins})
+    keys = set(sessions.filter(expire_date__gt=timezone.now()).values_list("pk", flat=True))
+    users = User.objects.filter(pk__in={login.user_id for login in logins}, is_active=True)
+    accounts = set(users.values_list("pk", "password", "is_staff"))
+    return {
+        login
+        for login in logins
+        if login.session_key in keys and (login.user_id, login.password_hash, login.is_staff) in accounts
+    }

@@ -1,0 +1,31 @@
+"""What may be a name, and when two usernames are the same."""
+
+import unicodedata
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from sevenup.text import fold
+
+NAME_LENGTH = 30
+_PUNCTUATION = " .-_'’@+\u200c\u200d"
+
+
+def validate_username(username: str) -> None:
+    """A username stands in the address of a profile, so it keeps to letters, in any script, and a few marks."""
+    for char in username:
+        if unicodedata.category(char)[0] not in "LMN" and char not in _PUNCTUATION:
+            raise ValidationError(_("A username can’t contain “%(char)s”."), params={"char": char})
+    if not any(char.isalnum() for char in username):
+        raise ValidationError(_("A username needs at least one letter or digit."))
+
+
+class UsernameKeyField(models.TextField[str, str]):
+    """Follows the username on every save, as auto_now follows the clock."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        key = fold(model_instance.username)
+        setattr(model_instance, self.attname, key)
+        return key

@@ -1,0 +1,94 @@
+"""Single-use links: to sign in without a password, and to make the first admin."""
+
+import hashlib
+import logging
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import SignInLink, User
+
+logger = logging.getLogger(__name__)
+
+LIFETIME = timedelta(hours=24)
+
+
+class DeadLink(Exception):
+    """The link was used, has expired, or never was one."""
+
+
+def may_make_link(*, maker: User, user: User) -> bool:
+    if not (maker.is_active and user.is_active):
+        return False
+    if maker == user or maker.is_superuser:
+        return True
+    # A link is as good as a password, so nobody may make one for an account above their own.
+    if user.is_staff or user.is_superuser:
+        return False
+    return maker.is_staff or (user.is_guest and user.invited_by_id == maker.pk)
+
+
+def make_sign_in_token(*, maker: User, user: User) -> str:
+    logger.info("User %s made a sign-in link for user %s.", maker.pk, user.pk)
+    return _make(user=user, maker=maker)
+
+
+def make_setup_token() -> str | None:
+    """None once the site has an admin."""
+    return None if _has_admin() else _make(user=None, maker=None)
+
+
+def sign_in_link(token: str) -> tuple[SignInLink, User]:
+    """Looks without using it up, as a chat app's preview will."""
+    link = _find(token)
+    if not (link.user and link.made_by and may_make_link(maker=link.made_by, user=link.user)):
+        raise DeadLink
+    return link, link.user
+
+
+def use_sign_in_link(token: str) -> User:
+    link, user = sign_in_link(token)
+    deleted, _ = SignInLink.objects.filter(pk=link.pk).delete()
+    if not deleted:
+        raise DeadLink
+    return user
+
+
+def check_setup_link(token: str) -> None:
+    if _find(token).user_id is not None or _has_admin():
+        raise DeadLink
+
+
+@transaction.atomic
+def make_first_admin(*, token: str, user: User) -> None:
+    check_setup_link(token)
+    deleted, _ = SignInLink.objects.filter(user=None).delete()
+    if not deleted:
+        raise DeadLink
+    user.is_staff = user.is_superuser = True
+    user.save()
+
+
+def _has_admin() -> bool:
+    return User.objects.filter(is_superuser=True, is_staff=True, is_active=True).exists()
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _make(*, user: User | None, maker: User | None) -> str:
+    token = secrets.token_hex(16)  # No "-" or "_", which chat apps cut off or turn into italics.
+    now = timezone.now()
+    SignInLink.objects.filter(expires_at__lte=now).delete()
+    SignInLink.objects.create(token_hash=_hash(token), user=user, made_by=maker, expires_at=now + LIFETIME)
+    return token
+
+
+def _find(token: str) -> SignInLink:
+    try:
+        return SignInLink.objects.get(token_hash=_hash(token), expires_at__gt=timezone.now())
+    except SignInLink.DoesNotExist:
+        raise DeadLink from None

@@ -1,0 +1,40 @@
+"""Writes to accounts."""
+
+import secrets
+
+from django.db import IntegrityError, transaction
+from django.utils.text import slugify
+
+from accounts.models import User
+from accounts.signals import renamed
+
+
+class UsernameTaken(Exception):
+    """Somebody took the name after the form had checked it."""
+
+
+def create_guest(*, name: str, invited_by_id: int | None) -> User:
+    """A real account with no password. Its username leaves the plain name free for a sign-up."""
+    stem = slugify(name, allow_unicode=True)[:20] or "guest"
+    while True:
+        guest = User(
+            username=f"{stem}-{secrets.token_hex(3)}", display_name=name, invited_by_id=invited_by_id
+        )
+        guest.set_unusable_password()
+        try:
+            save_user(guest)
+        except UsernameTaken:
+            continue
+        return guest
+
+
+def save_user(user: User, *, fields: list[str] | None = None) -> None:
+    """Stores a new account, or changes to one, and lets the user's tables know."""
+    is_new = user.pk is None
+    try:
+        with transaction.atomic():
+            user.save(update_fields=fields and [*fields, "username_key"])
+            if not is_new:
+                renamed.send(sender=User, user=user)
+    except IntegrityError:
+        raise UsernameTaken from None

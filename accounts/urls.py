@@ -1,0 +1,19 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from accounts.views import entry, links, settings
+
+app_name = "accounts"
+urlpatterns = [
+    path("signup/", entry.sign_up, name="signup"),
+    path("login/", entry.SignInView.as_view(), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("forgotten/", entry.ForgottenPasswordView.as_view(), name="forgotten"),
+    path("reset/<uidb64>/<token>/", entry.ResetPasswordView.as_view(), name="reset"),
+    path("settings/", settings.account, name="settings"),
+    path("preferences/", settings.preferences, name="preferences"),
+    path("password/", settings.password, name="password"),
+    path("users/<int:user_id>/link/", links.make_link, name="make_link"),
+    path("link/<slug:token>/", links.follow_link, name="link"),
+    path("setup/<slug:token>/", links.set_up_admin, name="setup"),
+]

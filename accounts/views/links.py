@@ -1,0 +1,80 @@
+"""Making and following single-use links."""
+
+import time
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.forms import SignUpForm
+from accounts.models import User
+from accounts.services import links
+from accounts.views.common import signed_in_user, user_or_none
+from sevenup import limits
+from sevenup.addresses import shareable_url
+from sevenup.views import notice
+
+_SIGNED_IN_BY_LINK = "signed_in_by_link_at"
+
+
+def came_by_link(request: HttpRequest) -> bool:
+    """For an hour after following a link, a forgotten password can be replaced without knowing it."""
+    return bool(time.time() - request.session.get(_SIGNED_IN_BY_LINK, 0) < 3600)
+
+
+@login_required
+@require_POST
+def make_link(request: HttpRequest, user_id: int) -> HttpResponse:
+    maker, user = signed_in_user(request), User.objects.filter(pk=user_id).first()
+    if user is None or not links.may_make_link(maker=maker, user=user):
+        raise PermissionDenied(
+            _("You can make a sign-in link for yourself, or for a guest whom you invited.")
+        )
+    limits.SIGN_IN_LINKS.spend(maker.pk)
+    path = reverse("accounts:link", args=[links.make_sign_in_token(maker=maker, user=user)])
+    return render(request, "accounts/link_made.html", {"owner": user, "url": shareable_url(request, path)})
+
+
+def follow_link(request: HttpRequest, token: str) -> HttpResponse:
+    """Only the button uses the link up; previews in chat apps never press it."""
+    try:
+        if request.method != "POST":
+            return render(request, "accounts/link.html", {"owner": links.sign_in_link(token)[1]})
+        user = links.use_sign_in_link(token)
+    except links.DeadLink:
+        return _dead_link(request)
+    login(request, user)
+    request.session[_SIGNED_IN_BY_LINK] = time.time()
+    if not user.is_guest:
+        messages.info(
+            request, _("Forgot your password? For the next hour you can set a new one under Settings.")
+        )
+    return redirect("home")
+
+
+def set_up_admin(request: HttpRequest, token: str) -> HttpResponse:
+    """Makes the first admin: a new account, or the one that is signed in."""
+    form = SignUpForm(request.POST if request.method == "POST" else None)
+    try:
+        links.check_setup_link(token)
+        promoted = user_or_none(request) if "promote" in request.POST else None
+        if user := promoted or (form.is_valid() and form.save(commit=False)):
+            links.make_first_admin(token=token, user=user)
+            login(request, user)
+            messages.success(request, _("You are this site’s admin. Admin is in the menu at the top."))
+            return redirect("home")
+    except links.DeadLink:
+        return _dead_link(request)
+    return render(request, "accounts/setup.html", {"form": form})
+
+
+def _dead_link(request: HttpRequest) -> HttpResponse:
+    limits.WRONG_CODES.spend(limits.address_of(request))
+    text = _("A link works once, within 24 hours. Ask whoever sent it for a new one.")
+    return notice(request, title=_("This link has been used, or has expired"), text=text, status=410)

@@ -1,0 +1,81 @@
+"""A signed-in user's own account."""
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from accounts import forms
+from accounts.models import User
+from accounts.services.links import may_make_link
+from accounts.views.common import next_path, signed_in_user
+from accounts.views.links import came_by_link
+
+
+def _editable_copy(request: HttpRequest) -> User:
+    """A form changes its instance even when it is invalid, and the page's header must not show that."""
+    return User.objects.get(pk=signed_in_user(request).pk)
+
+
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    form = forms.ProfileForm(
+        request.POST if request.method == "POST" else None,
+        instance=_editable_copy(request),
+        initial={"display_name": user.name},
+    )
+    if form.store():
+        messages.success(request, _("Saved."))
+        return redirect("accounts:settings")
+    context = {
+        "form": form,
+        "preferences": forms.PreferencesForm(instance=user),
+        "guests": [
+            g for g in user.invited.order_by("-pk") if g.is_guest and may_make_link(maker=user, user=g)
+        ],
+    }
+    return render(request, "accounts/settings.html", context)
+
+
+@login_required
+@require_POST
+def preferences(request: HttpRequest) -> HttpResponse:
+    form = forms.PreferencesForm(request.POST, instance=_editable_copy(request))
+    if form.is_valid():
+        form.instance.save(update_fields=User.PREFERENCES)
+    if request.headers.get("Accept") == "application/json":
+        return HttpResponse(status=204 if form.is_valid() else 400)
+    return redirect(next_path(request, "accounts:settings"))
+
+
+@sensitive_post_parameters()
+@login_required
+def password(request: HttpRequest) -> HttpResponse:
+    user, data = _editable_copy(request), request.POST if request.method == "POST" else None
+    if user.is_guest:
+        return _keep_guest_account(request, user)
+    form = (forms.NewPasswordForm if came_by_link(request) else forms.ChangePasswordForm)(user, data)
+    if form.is_valid():
+        form.save(commit=False).save(update_fields=["password"])
+        user.sign_in_links.all().delete()
+        update_session_auth_hash(request, user)
+        messages.success(request, _("Your password is changed. Other devices will ask for the new one."))
+        return redirect("accounts:settings")
+    return render(request, "accounts/password.html", {"form": form})
+
+
+def _keep_guest_account(request: HttpRequest, guest: User) -> HttpResponse:
+    form = forms.SignUpForm(
+        request.POST if request.method == "POST" else None, instance=guest, initial={"username": guest.name}
+    )
+    if form.store():
+        request.user = guest
+        update_session_auth_hash(request, guest)
+        messages.success(request, _("Done. You can sign in anywhere as %(name)s.") % {"name": guest.username})
+        return redirect("home")
+    return render(request, "accounts/keep.html", {"form": form})

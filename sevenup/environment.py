@@ -1,0 +1,151 @@
+"""Reads the settings that an owner gives as environment variables, and names any that is wrong."""
+
+import math
+import os
+import secrets
+import zoneinfo
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, unquote, urlsplit
+
+import dj_database_url
+import platformdirs
+import tzlocal
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+
+SQLITE_FILE = "sevenup.sqlite3"
+POOL_SIZE = 16
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def switch(name: str, *, default: bool) -> bool:
+    value = text(name).lower()
+    if not value:
+        return default
+    if value not in ("on", "true", "yes", "1", "off", "false", "no", "0"):
+        raise ImproperlyConfigured(f"{name} must be 'on' or 'off', not {value!r}.")
+    return value in ("on", "true", "yes", "1")
+
+
+def seconds(name: str, *, most: int) -> float | None:
+    if not text(name):
+        return None
+    try:
+        value = float(text(name))
+    except ValueError:
+        value = math.nan
+    if not 0 <= value <= most:
+        raise ImproperlyConfigured(
+            f"{name} must be a number of seconds from 0 to {most}, not {text(name)!r}."
+        )
+    return value
+
+
+def url(name: str, *schemes: str) -> SplitResult | None:
+    """The message never repeats the value, which may hold a password."""
+    if not text(name):
+        return None
+    try:
+        parts = urlsplit(text(name))
+        if parts.scheme in schemes and parts.port != 0:
+            return parts
+    except ValueError:
+        pass
+    forms = " or ".join(f"{scheme}://host:port" for scheme in schemes)
+    raise ImproperlyConfigured(f"{name} must be an address of the form {forms}.")
+
+
+def site_url() -> SplitResult | None:
+    parts = url("SEVENUP_URL", "https", "http")
+    if parts and (not parts.hostname or parts.path.strip("/")):
+        raise ImproperlyConfigured(
+            "SEVENUP_URL must be an address with no path, like https://cards.example.com."
+        )
+    return parts
+
+
+def data_dir() -> Path:
+    path = Path(text("SEVENUP_DATA_DIR") or platformdirs.user_data_dir("sevenup")).expanduser().absolute()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as fault:
+        raise ImproperlyConfigured(f"SEVENUP_DATA_DIR: can't make {path} ({fault.strerror}).") from None
+    if not os.access(path, os.W_OK):
+        raise ImproperlyConfigured(f"SEVENUP_DATA_DIR: can't write to {path}.")
+    return path
+
+
+def secret_key(directory: Path) -> str:
+    if given := text("SEVENUP_SECRET_KEY"):
+        return given
+    path = directory / "secret_key"
+    # Processes that start together must agree on one key.
+    with FileLock(directory / "secret_key.lock"):
+        if not path.exists() or not path.read_text().strip():
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(48))
+        return path.read_text().strip()
+
+
+def database(directory: Path) -> dict[str, Any]:
+    if not url("DATABASE_URL", "postgres", "postgresql"):
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": directory / SQLITE_FILE,
+            "OPTIONS": {
+                # SQLite has no row locks, so a transaction takes the write lock as it begins.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 10,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            },
+        }
+    config = dict(dj_database_url.parse(text("DATABASE_URL"), conn_health_checks=True))
+    if not config.get("NAME"):
+        raise ImproperlyConfigured("DATABASE_URL must end with the name of a database.")
+    options = config.get("OPTIONS")
+    config["OPTIONS"] = {
+        "connect_timeout": 5,
+        **(options if isinstance(options, dict) else {}),
+        # A short reconnect_timeout keeps the pool's back-off from outlasting an outage.
+        "pool": {"min_size": 2, "max_size": POOL_SIZE, "timeout": 3, "reconnect_timeout": 3},
+    }
+    return config
+
+
+def channel_layer(redis_url: str) -> dict[str, Any]:
+    if not redis_url:
+        return {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}
+    # Unlike RedisChannelLayer, this one outlives an idle spell and a restart of Redis.
+    return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [redis_url]}}
+
+
+def smtp() -> dict[str, Any]:
+    parts = url("SEVENUP_SMTP_URL", "smtp", "smtp+tls", "smtps")
+    if not parts:
+        return {"EMAIL_HOST": ""}
+    if not site_url():
+        raise ImproperlyConfigured("SEVENUP_SMTP_URL needs SEVENUP_URL too, for the links in the mail.")
+    return {
+        "EMAIL_HOST": parts.hostname,
+        "EMAIL_PORT": parts.port or {"smtp": 25, "smtp+tls": 587, "smtps": 465}[parts.scheme],
+        "EMAIL_HOST_USER": unquote(parts.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(parts.password or ""),
+        "EMAIL_USE_TLS": parts.scheme == "smtp+tls",
+        "EMAIL_USE_SSL": parts.scheme == "smtps",
+    }
+
+
+def time_zone() -> str:
+    given = text("SEVENUP_TIME_ZONE")
+    try:
+        return zoneinfo.ZoneInfo(given or tzlocal.get_localzone_name() or "UTC").key
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+        if not given:
+            return "UTC"
+        raise ImproperlyConfigured(
+            f"SEVENUP_TIME_ZONE must be a name like Europe/London, not {given!r}."
+        ) from None

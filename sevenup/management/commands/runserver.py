@@ -1,0 +1,15 @@
+from typing import Any
+
+from daphne.management.commands.runserver import Command as DaphneRunserver
+from django.conf import settings
+
+from sevenup import startup
+
+
+class Command(DaphneRunserver):  # type: ignore[misc]
+    help = "Serves the site for development, restarting when the code changes."
+
+    def inner_run(self, *args: Any, **options: Any) -> None:
+        if not settings.DEBUG:
+            startup.collect_static_files()
+        super().inner_run(*args, **options)

@@ -1,0 +1,54 @@
+import contextlib
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import connections
+from django.urls import reverse
+
+from accounts.services import links
+from sevenup import addresses, server, startup
+
+
+class Command(BaseCommand):
+    help = "Brings the database up to date, then serves the site until stopped."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 opens the site to your network")
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        if not 0 <= port <= 65535:
+            raise CommandError(f"--port must be from 0 to 65535, not {port}.")
+        host = "127.0.0.1" if host == "localhost" else host
+        startup.migrate()
+        startup.collect_static_files()
+        setup_token = links.make_setup_token()
+        connections.close_all()
+        server.run(host=host, port=port, on_ready=lambda port: self.announce(host, port, setup_token))
+
+    def announce(self, host: str, port: int, setup_token: str | None) -> None:
+        everywhere = host in ("0.0.0.0", "::")
+        name = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
+        url = settings.SITE_URL or f"http://{name}:{port}"
+        self.stdout.write(f"7-Up is ready at {url}/")
+        self.stdout.write(f"Its data is in {settings.DATA_DIR}")
+        if everywhere and not settings.SITE_URL:
+            self.announce_network([f"http://{address}:{port}" for address in addresses.network_addresses()])
+        if setup_token:
+            path = reverse("accounts:setup", args=[setup_token])
+            self.stdout.write(f"There is no admin yet. This link makes one, once:\n  {url}{path}")
+        self.stdout.flush()
+
+    def announce_network(self, urls: list[str]) -> None:
+        if not urls:
+            self.stdout.write("This machine has no network address, so other devices can't reach it.")
+            return
+        settings.NETWORK_URL = urls[0]
+        self.stdout.write(f"On your network: {' or '.join(f'{url}/' for url in urls)}")
+        with contextlib.suppress(UnicodeEncodeError):  # Some consoles have no block characters.
+            segno.make_qr(f"{urls[0]}/").terminal(sys.stdout, compact=True, border=2)

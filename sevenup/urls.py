@@ -1,0 +1,27 @@
+from django.contrib import admin
+from django.urls import include, path
+from django.utils.translation import gettext_lazy as _
+from django.views.i18n import JavaScriptCatalog
+
+from accounts.forms import AdminSignInForm
+from sevenup import install, views
+
+admin.site.site_header = admin.site.site_title = _("7-Up admin")
+admin.site.index_title = _("People and games")
+admin.site.login_form = AdminSignInForm
+
+urlpatterns = [
+    path("", include("games.urls")),
+    path("accounts/", include("accounts.urls")),
+    path("admin/", admin.site.urls),
+    path("healthz", views.healthz, name="healthz"),
+    path("translations.js", JavaScriptCatalog.as_view(packages=["sevenup"]), name="translations"),
+    path("manifest.webmanifest", install.manifest, name="manifest"),
+    path("service-worker.js", install.service_worker, name="service_worker"),
+    path("favicon.ico", install.favicon, name="favicon"),
+]
+
+handler400 = views.bad_request
+handler403 = views.forbidden
+handler404 = views.not_found
+handler500 = views.server_error

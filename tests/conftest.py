@@ -1,0 +1,39 @@
+import pytest
+
+from sevenup import limits
+from tests.factories import UserFactory
+
+
+@pytest.fixture
+def ada(db):
+    return UserFactory(username="Ada")
+
+
+@pytest.fixture
+def bo(db):
+    return UserFactory(username="Bo")
+
+
+@pytest.fixture
+def cy(db):
+    return UserFactory(username="Cy")
+
+
+@pytest.fixture
+def stranger(db):
+    return UserFactory(username="Stranger")
+
+
+@pytest.fixture
+def staff(db):
+    return UserFactory(username="Staff", is_staff=True, is_superuser=True)
+
+
+@pytest.fixture
+def rate_limits(settings):
+    """Turns the limits on, with nothing counted yet."""
+    settings.RATE_LIMITS = True
+    settings.REDIS_URL = ""
+    limits.counters.cache_clear()
+    yield
+    limits.counters.cache_clear()

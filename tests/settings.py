@@ -1,0 +1,25 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+_data_dir = tempfile.mkdtemp(prefix="sevenup-test-")
+atexit.register(shutil.rmtree, _data_dir, ignore_errors=True)
+# Tests never touch the site that this shell may be set up for.
+for _name in [name for name in os.environ if name.startswith("SEVENUP_")]:
+    del os.environ[_name]
+os.environ["SEVENUP_DATA_DIR"] = _data_dir
+os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
+os.environ["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
+
+from sevenup.settings import *  # noqa: E402, F403
+from sevenup.settings import DATABASES, STORAGES  # noqa: E402
+
+BOT_DELAY = 0
+RATE_LIMITS = False
+TIME_ZONE = "UTC"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, so that threads race for it as they do on a real site.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_data_dir}/test.sqlite3"}
