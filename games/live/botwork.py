@@ -1,0 +1,67 @@
+"""Makes the bots' moves. Every process does; the game's lock and `step` see that each is made once."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Callable, Coroutine
+from datetime import timedelta
+
+from django.utils import timezone
+
+from games import bots, refusals
+from games.live import database
+from games.models import Game
+from games.services import due, play
+
+logger = logging.getLogger(__name__)
+
+LONGEST_WAIT = 10  # Anything later is left to the poll.
+HEAD_START = timedelta(seconds=0.5)  # For the process whose move made it due.
+
+
+class BotWork:
+    def __init__(self, spawn: Callable[[Coroutine[None, None, None]], None]) -> None:
+        self._spawn = spawn
+        self._wakers: dict[str, asyncio.Event] = {}
+
+    def wake(self, code: str) -> None:
+        if code not in self._wakers:
+            self._wakers[code] = asyncio.Event()
+            self._spawn(self._serve(code, self._wakers[code]))
+        self._wakers[code].set()
+
+    async def poll(self) -> None:
+        for code in await database.run(due.overdue_codes, by=HEAD_START):
+            if code not in self._wakers:
+                self.wake(code)
+
+    async def _serve(self, code: str, woken: asyncio.Event) -> None:
+        try:
+            while woken.is_set():
+                woken.clear()
+                await self._move_when_due(code)
+        except (*database.OUTAGE, Game.DoesNotExist):
+            pass  # The poll comes back to it, if there is anything to come back to.
+        except Exception:
+            logger.exception("A bot can't move at /games/%s/, so that game is postponed.", code)
+            with contextlib.suppress(*database.OUTAGE):
+                await database.run(due.postpone, code)
+        finally:
+            del self._wakers[code]
+
+    async def _move_when_due(self, code: str) -> None:
+        found = await database.run(due.next_due, code)
+        if found is None:
+            return
+        table, due_at = found
+        seat = table.to_move
+        view = seat and table.view(seat.position)
+        if (
+            not (seat and view and seat.is_moved_by_bot)
+            or (due_at - timezone.now()).total_seconds() > LONGEST_WAIT
+        ):
+            return
+        move = await asyncio.to_thread(bots.choose, view, seat.bot_level or "easy")
+        await asyncio.sleep((due_at - timezone.now()).total_seconds())
+        with contextlib.suppress(refusals.Stale, refusals.Paused):
+            await database.run(play.make_bot_move, code=code, step=table.step, move=move)

@@ -1,0 +1,167 @@
+"""The table's socket. It relays requests to the services, and shows the states that the hub brings."""
+
+import logging
+from typing import Any
+from urllib.parse import parse_qs
+
+import msgspec
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from accounts.logins import Login, still_valid
+from games import refusals
+from games.live import admission, database, frames, requests, runtime
+from games.live.room import NO_SUCH_GAME, NOT_ALLOWED, SIGNED_OUT, TOO_MANY, TRY_AGAIN, Room
+from games.models import Game, Message
+from games.selectors.table import Table
+from games.services import play, talk
+from sevenup.limits import network_of
+
+logger = logging.getLogger(__name__)
+
+
+class LoginEnded(refusals.Forbidden):
+    pass
+
+
+class TableConsumer(AsyncWebsocketConsumer):
+    channel_layer_alias = ""  # The process listens once, for all of its sockets.
+
+    login: Login | None = None
+    room: Room | None = None
+    hand_free = False
+    shown_version = 0
+    last_message_id: int | None = None
+
+    @property
+    def player_id(self) -> int | None:
+        return self.login.user_id if self.login and not self.hand_free else None
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self.leave()  # Channels skips disconnect() when an exception ends the socket.
+
+    async def dispatch(self, message: Any) -> None:
+        # The stock method first queues for Django's one shared thread, to close old connections.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def connect(self) -> None:
+        scope: Any = self.scope
+        self.runtime = runtime.current()
+        self.allowance = admission.FrameAllowance()
+        self.hand_free = parse_qs(scope["query_string"].decode("latin-1")).get("view") == ["tv"]
+        try:
+            await self.sit_down(
+                code=scope["url_route"]["kwargs"]["code"],
+                session_key=scope["cookies"].get(settings.SESSION_COOKIE_NAME),
+                address=network_of((scope.get("client") or [""])[0]),
+            )
+        except admission.TurnedAway as refusal:
+            await self.dismiss(refusal.close_code)
+        except (*database.OUTAGE, Game.DoesNotExist):
+            await self.dismiss(TRY_AGAIN)
+
+    async def sit_down(self, *, code: str, session_key: str | None, address: str) -> None:
+        self.login, table = await database.run(
+            admission.check, code=code, session_key=session_key, address=address
+        )
+        self.holder = self.login.user_id if self.login else address
+        if settings.RATE_LIMITS and self.runtime.sockets_held[self.holder] >= admission.SOCKETS_PER_USER:
+            raise admission.TurnedAway(TOO_MANY)
+        self.runtime.sockets_held[self.holder] += 1
+        await self.accept()
+        # Entering before the read that is shown leaves no gap for a change to fall into.
+        self.room = room = self.runtime.hub.enter(self, table)
+        table, away = await database.run(admission.sit_down, table=table, player_id=self.player_id)
+        await room.show(table)
+        await room.show_away(away, newcomer=self)
+        if table.to_move and table.to_move.is_moved_by_bot:
+            self.runtime.bots.wake(code)
+
+    def leave(self) -> None:
+        if self.room:
+            self.runtime.hub.leave(self, self.room)
+            self.room = None
+            self.runtime.sockets_held[self.holder] -= 1
+            if not self.runtime.sockets_held[self.holder]:
+                del self.runtime.sockets_held[self.holder]
+
+    async def dismiss(self, code: int) -> None:
+        self.leave()
+        await self.close(code)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.room is None:
+            return
+        try:
+            await self.answer(self.room.table, text_data)
+        except refusals.Refusal as refusal:
+            await self.send_frame(frames.error(refusal))
+            if isinstance(refusal, LoginEnded):
+                await self.dismiss(SIGNED_OUT)
+            elif self.allowance.is_flooded:
+                await self.dismiss(TOO_MANY)
+        except Game.DoesNotExist:
+            await self.dismiss(NO_SUCH_GAME)
+
+    async def answer(self, table: Table, text: str | None) -> None:
+        if settings.RATE_LIMITS and not self.allowance.spend():
+            raise refusals.TooMany(_("Too many messages at once. Slow down."))
+        request = requests.parse(text)
+        if isinstance(request, requests.Ping):
+            await self.send_frame({"type": "pong", "version": table.version})
+            return
+        try:
+            await database.run(self.carry_out, table.code, request)
+        except database.OUTAGE as fault:
+            logger.error("The database is away: %s", fault)
+            raise refusals.Unavailable(_("That couldn’t be saved just now. Try it again.")) from None
+
+    def carry_out(self, code: str, request: requests.Request) -> None:
+        """Runs on a database thread."""
+        if self.login and not still_valid([self.login]):
+            raise LoginEnded(_("You have been signed out."))
+        match request:
+            case requests.Bid(bid=bid, step=step):
+                play.make_move(code=code, user_id=self.player_id, step=step, move=bid)
+            case requests.Play(card=card, step=step):
+                play.make_move(code=code, user_id=self.player_id, step=step, move=card)
+            case requests.Chat(text=text):
+                talk.say(code=code, user_id=self.player_id, text=text)
+            case requests.React(emoji=emoji):
+                talk.react(code=code, user_id=self.player_id, emoji=emoji)
+            case requests.Nudge():
+                talk.nudge(code=code, user_id=self.player_id)
+
+    async def show(self, table: Table, public: frames.Frame) -> None:
+        if table.version <= self.shown_version:
+            return
+        self.shown_version = table.version
+        if not admission.may_see(table, self.login):
+            await self.dismiss(NOT_ALLOWED)
+            return
+        seat = table.seat_of(self.player_id)
+        await self.send_frame(frames.seat_state(table, seat.position, public) if seat else public)
+        await self.show_talk(table, is_player=seat is not None)
+
+    async def show_talk(self, table: Table, *, is_player: bool) -> None:
+        """Watchers get the reactions as they happen; the chat is the players' own."""
+        seen, self.last_message_id = self.last_message_id, table.talk[-1].id if table.talk else 0
+        if seen == self.last_message_id:
+            return
+        new = [
+            said
+            for said in table.talk
+            if said.id > (seen or 0)
+            and (is_player or (seen is not None and said.kind == Message.Kind.REACTION))
+        ]
+        if new:
+            await self.send_frame(frames.talk(table, new, fresh=seen is not None))
+
+    async def send_frame(self, frame: frames.Frame) -> None:
+        if self.room:
+            await self.send(msgspec.json.encode(frame).decode())

@@ -1,0 +1,50 @@
+"""What a client may send."""
+
+from typing import Annotated
+
+import msgspec
+from django.utils.translation import gettext as _
+
+from games import refusals
+
+Integer = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
+
+
+class Bid(msgspec.Struct, tag="bid"):
+    bid: Integer
+    step: Integer
+
+
+class Play(msgspec.Struct, tag="play"):
+    card: Annotated[str, msgspec.Meta(pattern=r"\A[2-9TJQKA][CDHS]\Z")]
+    step: Integer
+
+
+class Ping(msgspec.Struct, tag="ping"):
+    pass
+
+
+class Chat(msgspec.Struct, tag="chat"):
+    text: str
+
+
+class React(msgspec.Struct, tag="react"):
+    emoji: str
+
+
+class Nudge(msgspec.Struct, tag="nudge"):
+    pass
+
+
+Request = Bid | Play | Ping | Chat | React | Nudge
+
+_decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)
+
+
+def parse(text: str | None) -> Request:
+    if text is None:
+        raise refusals.BadMessage(_("Send JSON in a text frame."))
+    try:
+        return _decoder.decode(text)
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as fault:
+        raise refusals.BadMessage(_("That message can’t be read: %(why).200s") % {"why": fault}) from None

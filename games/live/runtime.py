@@ -1,0 +1,86 @@
+"""What runs beside the sockets in every server process."""
+
+import asyncio
+import contextvars
+import logging
+from collections import Counter
+from collections.abc import Awaitable, Callable, Coroutine
+
+from games.live import database
+from games.live.botwork import BotWork
+from games.live.hints import Hints
+from games.live.hub import Hub
+from games.selectors.table import Table
+from games.services.changes import table_changed
+
+logger = logging.getLogger(__name__)
+
+HEARTBEAT_SECONDS = 2.0
+POLL_SECONDS = 1.0
+
+
+class Runtime:
+    def __init__(self) -> None:
+        self.loop = asyncio.get_running_loop()
+        self.hub = Hub()
+        self.bots = BotWork(self.spawn)
+        self.hints = Hints(self._on_hint)
+        self.sockets_held: Counter[int | str] = Counter()
+        self._tasks: set[asyncio.Task[None]] = set()
+        table_changed.connect(self._on_commit)
+        self.spawn(self.hints.keep_listening())
+        self.spawn(self.hints.keep_sending())
+        self.spawn(self._repeat(self.hub.beat, HEARTBEAT_SECONDS))
+        self.spawn(self._repeat(self.bots.poll, POLL_SECONDS))
+
+    def spawn(self, work: Coroutine[None, None, None]) -> None:
+        # An empty context, or the task would keep hold of the request that happened to start it.
+        task = self.loop.create_task(work, context=contextvars.Context())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def stop(self) -> None:
+        table_changed.disconnect(self._on_commit)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _on_commit(self, table: Table, **kwargs: object) -> None:
+        """Runs on the thread that made the change."""
+        self.loop.call_soon_threadsafe(self._on_change, table)
+
+    def _on_change(self, table: Table) -> None:
+        self.spawn(self.hub.show(table))
+        self.hints.publish(table.id, table.version)
+        if table.to_move and table.to_move.is_moved_by_bot:
+            self.bots.wake(table.code)
+
+    def _on_hint(self, game_id: int, version: int) -> None:
+        room = self.hub.rooms.get(game_id)
+        if room and version > room.table.version:
+            self.spawn(self.hub.catch_up(game_id, version))
+
+    async def _repeat(self, work: Callable[[], Awaitable[None]], seconds: float) -> None:
+        failing = False
+        while True:
+            await asyncio.sleep(seconds)
+            try:
+                await work()
+                failing = False
+            except database.OUTAGE as fault:
+                if not failing:
+                    logger.error("The database is away: %s", fault)
+                failing = True
+            except Exception:
+                logger.exception("Background work failed, and will be tried again.")
+
+
+_current: Runtime | None = None
+
+
+def current() -> Runtime:
+    """The running loop's runtime, started if need be."""
+    global _current
+    if _current is None or _current.loop is not asyncio.get_running_loop():
+        _current = Runtime()
+    return _current

@@ -1,0 +1,5 @@
+from games.models.game import Game, Seat
+from games.models.message import Message
+from games.models.round import Bid, Chooser, Play, Round, RoundScore
+
+__all__ = ["Bid", "Chooser", "Game", "Message", "Play", "Round", "RoundScore", "Seat"]

@@ -1,0 +1,105 @@
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.names import NAME_LENGTH
+from games.rules import MAX_SEATS
+
+CODE_LENGTH = 12
+CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # No i, l, o, 0 or 1, which are misread.
+
+
+def new_code() -> str:
+    """59 random bits."""
+    return "".join(secrets.choice(CODE_LETTERS) for _index in range(CODE_LENGTH))
+
+
+class Game(models.Model):
+    class Status(models.TextChoices):
+        LOBBY = "lobby", _("Gathering")
+        PLAYING = "playing", _("In play")
+        FINISHED = "finished", _("Finished")
+        UNFINISHED = "unfinished", _("Ended early")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    OPEN = (Status.LOBBY, Status.PLAYING)
+    OVER = (Status.FINISHED, Status.UNFINISHED)
+
+    code = models.CharField(_("code"), max_length=CODE_LENGTH, unique=True, default=new_code, editable=False)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.LOBBY)
+    host = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("host")
+    )
+    version = models.PositiveBigIntegerField(default=1, help_text="Grows with every stored change.")
+    step = models.PositiveBigIntegerField(default=0, help_text="Grows with every bid and card.")
+    turn = models.PositiveSmallIntegerField(null=True, help_text="The position of the seat to move.")
+    due_at = models.DateTimeField(null=True, help_text="When a bot is to move.")
+    paused = models.BooleanField(_("paused"), default=False)
+    watchers_allowed = models.BooleanField(_("watchers allowed"), default=False)
+    call_url = models.URLField(_("video call"), max_length=500, blank=True)
+    rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    started_at = models.DateTimeField(_("started"), null=True)
+    moved_at = models.DateTimeField(_("last move"), null=True)
+    ended_at = models.DateTimeField(_("ended"), null=True)
+
+    class Meta:
+        verbose_name = _("game")
+        verbose_name_plural = _("games")
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="game_due"),
+            models.Index(fields=["status", "ended_at"], name="game_status"),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(status="playing") | Q(turn=None, due_at=None), name="game_has_a_turn_only_in_play"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+    def get_absolute_url(self) -> str:
+        return reverse("games:game", args=[self.code])
+
+
+class Seat(models.Model):
+    """A person's or a bot's place in a game. A seat with neither belonged to a deleted account."""
+
+    class Level(models.TextChoices):
+        EASY = "easy", _("Easy")
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
+    position = models.PositiveSmallIntegerField(_("seat"))
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="seats", verbose_name=_("user")
+    )
+    label = models.CharField(max_length=NAME_LENGTH, blank=True, help_text="The name of a seat with no user.")
+    bot_level = models.CharField(_("bot"), max_length=6, choices=Level, blank=True)
+    minded = models.BooleanField(default=False, help_text="A bot moves for this person until they are back.")
+    present_until = models.DateTimeField(null=True, help_text="Renewed while this person has the table open.")
+    score = models.IntegerField(_("score"), null=True)
+    place = models.PositiveSmallIntegerField(_("place"), null=True)
+
+    class Meta:
+        verbose_name = _("seat")
+        verbose_name_plural = _("seats")
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "position"], name="seat_once_per_position"),
+            models.UniqueConstraint(fields=["game", "user"], name="seat_once_per_user"),
+            models.CheckConstraint(condition=Q(position__lt=MAX_SEATS), name="seat_fits_the_table"),
+            models.CheckConstraint(condition=Q(user=None) | Q(bot_level=""), name="seat_is_person_or_bot"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.user.name if self.user else self.label

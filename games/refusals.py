@@ -1,0 +1,75 @@
+"""Why a request is turned down: a code for programs, and words for people."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django_stubs_ext import StrOrPromise
+
+from games import rules
+
+
+class Refusal(Exception):
+    code = "refused"
+
+    def __init__(self, message: StrOrPromise) -> None:
+        super().__init__(str(message))
+        self.message = str(message)
+
+
+class BadMessage(Refusal):
+    code = "bad_message"
+
+
+class Forbidden(Refusal):
+    code = "forbidden"
+
+
+class Stale(Refusal):
+    code = "stale"
+
+
+class NotYourTurn(Refusal):
+    code = "not_your_turn"
+
+
+class IllegalMove(Refusal):
+    code = "illegal_move"
+
+
+class Paused(Refusal):
+    code = "paused"
+
+
+class TooMany(Refusal):
+    code = "rate_limited"
+
+
+class Unavailable(Refusal):
+    code = "unavailable"
+
+
+class TableFull(Refusal):
+    pass
+
+
+def explain(fault: rules.IllegalMove) -> str:
+    match fault:
+        case rules.MustFollowSuit(suit=suit):
+            return {
+                "C": _("You must follow clubs."),
+                "D": _("You must follow diamonds."),
+                "H": _("You must follow hearts."),
+                "S": _("You must follow spades."),
+            }[suit]
+        case rules.BarredBid(bid=bid, cards=cards):
+            return ngettext(
+                "As dealer you can’t bid %(bid)d: the bids may not add up to %(cards)d trick.",
+                "As dealer you can’t bid %(bid)d: the bids may not add up to %(cards)d tricks.",
+                cards,
+            ) % {"bid": bid, "cards": cards}
+        case rules.BidOutOfRange(most=most):
+            return _("Bid from 0 to %(most)d.") % {"most": most}
+        case rules.WrongPhase(bidding=True):
+            return _("Bid first: cards are played once everyone has bid.")
+        case rules.WrongPhase():
+            return _("The bidding is over. Play a card.")
+    return _("That card isn’t in your hand.")

@@ -1,0 +1,158 @@
+"""Reads a Table from the database, once for each version in each process."""
+
+import threading
+from collections import OrderedDict, defaultdict
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+
+from games import rules
+from games.models import Bid, Game, Message, Play, Round, RoundScore, Seat
+from games.selectors.table import LastTrick, Said, Score, ScoredRound, Table, TableSeat
+from sevenup import limits
+
+TABLES_REMEMBERED = 1000
+MESSAGES_SHOWN = 100
+
+_remembered: OrderedDict[str, Table] = OrderedDict()
+_remembered_lock = threading.Lock()
+
+
+def remember(table: Table) -> None:
+    """Only for committed versions: one that is rolled back would be taken for the next of that number."""
+    with _remembered_lock:
+        known = _remembered.pop(table.code, table)
+        _remembered[table.code] = known if known.version > table.version else table
+        if len(_remembered) > TABLES_REMEMBERED:
+            _remembered.popitem(last=False)
+
+
+def recall(code: str, version: int) -> Table | None:
+    table = _remembered.get(code)
+    return table if table and table.version == version else None
+
+
+def version_of(code: str) -> int:
+    return Game.objects.values_list("version", flat=True).get(code=code)
+
+
+def get_table(code: str) -> Table:
+    """The game as it stands. Raises Game.DoesNotExist."""
+    version = version_of(code)
+    while not (table := recall(code, version)):
+        # Every change bumps the version, so an unchanged one proves that the reads belong together.
+        try:
+            table = read_table(code)
+        except (rules.RuleError, LookupError):
+            if version_of(code) == version:
+                raise
+        before, version = version, version_of(code)
+        if table and before == version:
+            transaction.on_commit(partial(remember, table))
+            break
+    return table
+
+
+def guarded_table(code: str, *, user_id: int | None, address: str) -> Table:
+    """get_table, for a code that may be a guess. Somebody else's guesses never keep a player out."""
+    try:
+        table = get_table(code)
+    except Game.DoesNotExist:
+        limits.WRONG_CODES.spend(address)
+        raise
+    if not table.seat_of(user_id):
+        limits.WRONG_CODES.check(address)
+    return table
+
+
+def read_table(code: str) -> Table:
+    """For a caller that holds the game's lock; others want get_table."""
+    game = Game.objects.select_related("rematch").get(code=code)
+    seats = tuple(
+        TableSeat(seat.pk, seat.position, seat.name, seat.user_id, seat.bot_level, seat.minded)
+        for seat in game.seats.select_related("user")
+    )
+    table = Table(
+        id=game.pk,
+        code=game.code,
+        version=game.version,
+        step=game.step,
+        status=game.status,
+        host_id=game.host_id,
+        paused=game.paused,
+        watchers_allowed=game.watchers_allowed,
+        call_url=game.call_url,
+        rematch_code=game.rematch.code if game.rematch else None,
+        moved_at=game.moved_at,
+        seats=seats,
+        talk=_talk(game),
+    )
+    rows = list(game.rounds.all()) if game.started_at else []
+    if not rows:
+        return table
+    latest = rebuild(rows[-2:])
+    tricks = [
+        LastTrick(row.number, len(round_.tricks), round_.tricks[-1])
+        for row, round_ in zip(rows[-2:], latest, strict=True)
+        if round_.tricks
+    ]
+    return replace(
+        table,
+        sheet=_sheet(rows),
+        round=latest[-1],
+        round_id=rows[-1].pk,
+        round_number=rows[-1].number,
+        last_trick=tricks[-1] if tricks else None,
+    )
+
+
+def rebuild(rows: list[Round]) -> list[rules.Round]:
+    """Plays each stored round's bids and cards through the rules again."""
+    rounds = {
+        row.pk: rules.Round(
+            row.dealer, tuple(map(tuple, row.hands)), row.trump_card, (None,) * len(row.hands)
+        )
+        for row in rows
+    }
+    bids = (
+        Bid.objects.filter(round__in=rounds).order_by("pk").values_list("round", "seat__position", "amount")
+    )
+    plays = (
+        Play.objects.filter(round__in=rounds).order_by("order").values_list("round", "seat__position", "card")
+    )
+    moves: list[tuple[int, int, rules.Move]] = [*bids, *plays]
+    for round_id, position, move in moves:
+        rounds[round_id] = rounds[round_id].after(position, move)
+    return list(rounds.values())
+
+
+def _sheet(rows: list[Round]) -> tuple[ScoredRound, ...]:
+    scores = defaultdict(list)
+    stored = RoundScore.objects.filter(round__in=rows).order_by("seat__position")
+    for round_id, *score in stored.values_list("round", "bid", "tricks", "points", "total"):
+        scores[round_id].append(Score(*score))
+    return tuple(
+        ScoredRound(row.number, row.cards, row.dealer, rules.suit_of(row.trump_card), tuple(scores[row.pk]))
+        for row in rows
+        if row.pk in scores
+    )
+
+
+def _talk(game: Game) -> tuple[Said, ...]:
+    latest = Message.objects.filter(game=game).select_related("author").order_by("-pk")[:MESSAGES_SHOWN]
+    return tuple(
+        Said(m.pk, m.kind, m.author_id, m.author.name, m.text, m.target, m.sent_at)
+        for m in list(latest)[::-1]
+    )
+
+
+def versions(game_ids: Collection[int]) -> dict[int, int]:
+    return dict(Game.objects.filter(pk__in=game_ids).values_list("pk", "version"))
+
+
+def away_positions(game_id: int) -> frozenset[int]:
+    people = Seat.objects.filter(game=game_id, user__isnull=False)
+    return frozenset(people.exclude(present_until__gt=timezone.now()).values_list("position", flat=True))

@@ -1,0 +1,92 @@
+"""How every write to a game begins and ends: lock it, change it, bump its version, announce it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import partial
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.dispatch import Signal
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games import refusals
+from games.models import Game
+from games.selectors import tables
+from games.selectors.table import Table, TableSeat
+
+# Sent after the commit, with `table`. It is only a hint: the server's heartbeat finds what is missed.
+table_changed = Signal()
+
+BOT_THINKING = 1.0
+TRICK_ON_SHOW = 2.2
+SUMMARY_ON_SHOW = 4.5
+
+
+@contextmanager
+def locked(code: str) -> Iterator[Table]:
+    """A transaction in which nobody else can change the game. Raises Game.DoesNotExist."""
+    with transaction.atomic():
+        version = Game.objects.select_for_update().values_list("version", flat=True).get(code=code)
+        yield tables.recall(code, version) or tables.read_table(code)
+
+
+def save(table: Table, **columns: object) -> Table:
+    """Stores `table`, with any more of the game's `columns`, as the next version."""
+    table = replace(table, version=table.version + 1)
+    mover = table.to_move
+    Game.objects.filter(pk=table.id).update(
+        version=table.version, turn=mover and mover.position, due_at=_due_at(table), **columns
+    )
+    transaction.on_commit(partial(_announce, table))
+    return table
+
+
+def reread_and_save(table: Table, **columns: object) -> Table:
+    """Like `save`, for a change that was made to the rows and not to the value."""
+    game = Game.objects.filter(pk=table.id)
+    if columns:
+        game.update(turn=None, due_at=None, **columns)
+    return save(tables.read_table(table.code))
+
+
+def touch(games: QuerySet[Game]) -> None:
+    """Marks games as changed by something outside them, such as a player's new name."""
+    Game.objects.filter(pk__in=games.values("pk")).update(version=F("version") + 1)
+
+
+def require_seat(table: Table, user_id: int | None) -> TableSeat:
+    seat = table.seat_of(user_id)
+    if seat is None:
+        raise refusals.Forbidden(_("Only the players at this table can do that."))
+    return seat
+
+
+def require_host(table: Table, user_id: int) -> None:
+    if table.host_id != user_id:
+        raise refusals.Forbidden(_("Only the host can do that."))
+
+
+def _announce(table: Table) -> None:
+    tables.remember(table)
+    table_changed.send_robust(sender=Game, table=table)
+
+
+def _due_at(table: Table) -> datetime | None:
+    mover = table.to_move
+    if mover is None or table.paused or not mover.is_moved_by_bot:
+        return None
+    return timezone.now() + timedelta(seconds=_bot_delay(table))
+
+
+def _bot_delay(table: Table) -> float:
+    """A human pace: nobody leads while the last trick is still being looked at."""
+    if settings.BOT_DELAY is not None:
+        return float(settings.BOT_DELAY)
+    assert table.round
+    if table.sheet and all(bid is None for bid in table.round.bids):
+        return BOT_THINKING + TRICK_ON_SHOW + SUMMARY_ON_SHOW
+    return BOT_THINKING + (TRICK_ON_SHOW if table.round.tricks and not table.round.trick else 0)

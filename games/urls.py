@@ -1,0 +1,37 @@
+from django.urls import include, path
+
+from games.views import actions, pages, scores
+
+table_routes = [
+    path("", pages.game, name="game"),
+    path("tv/", pages.tv, name="tv"),
+    path("guest/", pages.join_as_guest, name="guest"),
+    path("sheet/", scores.sheet, name="sheet"),
+    path("scores.csv", scores.scores_csv, name="scores_csv"),
+    path("join/", actions.join, name="join"),
+    path("leave/", actions.leave, name="leave"),
+    path("bots/", actions.add_bot, name="add_bot"),
+    path("remove/", actions.remove_seat, name="remove_seat"),
+    path("move/", actions.move_seat, name="move_seat"),
+    path("shuffle/", actions.shuffle_seats, name="shuffle"),
+    path("cancel/", actions.cancel, name="cancel"),
+    path("start/", actions.start, name="start"),
+    path("pause/", actions.pause, name="pause"),
+    path("resume/", actions.resume, name="resume"),
+    path("mind/", actions.mind_seat, name="mind"),
+    path("back/", actions.come_back, name="back"),
+    path("end/", actions.end_early, name="end"),
+    path("rematch/", actions.rematch, name="rematch"),
+    path("options/", actions.set_options, name="options"),
+]
+
+game_routes = [
+    path("new/", pages.new_game, name="new"),
+    path("<slug:code>/", include(table_routes)),
+]
+
+urlpatterns = [
+    path("", pages.home, name="home"),
+    path("rules/", pages.rules_page, name="rules"),
+    path("games/", include((game_routes, "games"))),
+]

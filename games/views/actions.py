@@ -1,0 +1,88 @@
+"""The buttons of the lobby and of the table's menu."""
+
+from django.http import HttpRequest
+
+from accounts.models import User
+from games import refusals
+from games.forms import TableOptionsForm
+from games.services import hosting, lobby, presence
+from games.views.common import posted_number, table_action
+
+
+@table_action
+def join(request: HttpRequest, code: str, user: User) -> None:
+    lobby.join(code=code, user=user)
+
+
+@table_action
+def leave(request: HttpRequest, code: str, user: User) -> None:
+    lobby.leave(code=code, user_id=user.pk)
+
+
+@table_action
+def add_bot(request: HttpRequest, code: str, user: User) -> None:
+    lobby.add_bot(code=code, by=user.pk, level=request.POST.get("level", "easy").strip().lower())
+
+
+@table_action
+def remove_seat(request: HttpRequest, code: str, user: User) -> None:
+    lobby.remove_seat(code=code, by=user.pk, seat_id=posted_number(request, "seat"))
+
+
+@table_action
+def move_seat(request: HttpRequest, code: str, user: User) -> None:
+    seat_id, places = posted_number(request, "seat"), posted_number(request, "places")
+    lobby.move_seat(code=code, by=user.pk, seat_id=seat_id, places=places)
+
+
+@table_action
+def shuffle_seats(request: HttpRequest, code: str, user: User) -> None:
+    lobby.shuffle_seats(code=code, by=user.pk)
+
+
+@table_action
+def cancel(request: HttpRequest, code: str, user: User) -> None:
+    lobby.cancel(code=code, by=user.pk)
+
+
+@table_action
+def start(request: HttpRequest, code: str, user: User) -> None:
+    lobby.start(code=code, by=user.pk)
+
+
+@table_action
+def pause(request: HttpRequest, code: str, user: User) -> None:
+    hosting.set_paused(code=code, by=user.pk, paused=True)
+
+
+@table_action
+def resume(request: HttpRequest, code: str, user: User) -> None:
+    hosting.set_paused(code=code, by=user.pk, paused=False)
+
+
+@table_action
+def mind_seat(request: HttpRequest, code: str, user: User) -> None:
+    hosting.mind_seat(code=code, by=user.pk, position=posted_number(request, "position"))
+
+
+@table_action
+def come_back(request: HttpRequest, code: str, user: User) -> None:
+    presence.arrive(code=code, user_id=user.pk)
+
+
+@table_action
+def end_early(request: HttpRequest, code: str, user: User) -> None:
+    hosting.end_early(code=code, by=user.pk)
+
+
+@table_action
+def rematch(request: HttpRequest, code: str, user: User) -> str:
+    return hosting.rematch(code=code, by=user.pk)
+
+
+@table_action
+def set_options(request: HttpRequest, code: str, user: User) -> None:
+    form = TableOptionsForm(request.POST)
+    if not form.is_valid():
+        raise refusals.BadMessage(str(form.errors["call_url"][0]))
+    hosting.set_options(code=code, by=user.pk, **form.cleaned_data)

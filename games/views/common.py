@@ -1,0 +1,84 @@
+import functools
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.models import User
+from accounts.views.common import signed_in_user
+from games import refusals
+from games.models import Game
+from games.selectors import tables
+from games.selectors.table import Table
+from sevenup import limits
+
+View = Callable[..., HttpResponse]
+
+
+def find_table(request: HttpRequest, code: str) -> Table:
+    try:
+        return tables.guarded_table(code.lower(), user_id=request.user.pk, address=limits.address_of(request))
+    except Game.DoesNotExist:
+        raise Http404 from None
+
+
+def is_visible(request: HttpRequest, table: Table) -> bool:
+    return table.is_visible_to(request.user.pk, is_staff=request.user.is_staff)
+
+
+def table_page(view: View) -> View:
+    """Hands the view its Table in place of the code, if the visitor may see it."""
+
+    @functools.wraps(view)
+    def checked(request: HttpRequest, code: str, **kwargs: object) -> HttpResponse:
+        table = find_table(request, code)
+        if is_visible(request, table):
+            return view(request, table, **kwargs)
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        raise PermissionDenied(_("This game is private to its players."))
+
+    return checked
+
+
+def table_action(action: Callable[[HttpRequest, str, User], str | None]) -> View:
+    """Turns a call to a service into a view for plain forms and for fetch().
+
+    The action may return the code of another table to go to.
+    """
+
+    @require_POST
+    @functools.wraps(action)
+    def view(request: HttpRequest, code: str) -> HttpResponse:
+        if not request.user.is_authenticated:
+            return redirect_to_login(reverse("games:game", args=[code]))
+        user, code = signed_in_user(request), find_table(request, code).code
+        limits.TABLE_ACTIONS.spend(user.pk)
+        wants_json = request.headers.get("Accept") == "application/json"
+        try:
+            code = action(request, code, user) or code
+        except Game.DoesNotExist:
+            raise Http404 from None
+        except refusals.Refusal as refusal:
+            forbidden = isinstance(refusal, refusals.Forbidden)
+            if wants_json:
+                return JsonResponse({"message": refusal.message}, status=403 if forbidden else 409)
+            if forbidden:
+                raise PermissionDenied(refusal.message) from None
+            messages.error(request, refusal.message)
+        return HttpResponse(status=204) if wants_json else redirect("games:game", code)
+
+    return view
+
+
+def posted_number(request: HttpRequest, name: str) -> int:
+    try:
+        return int(request.POST.get(name, ""))
+    except ValueError:
+        raise refusals.BadMessage(_("“%(name)s” must be a whole number.") % {"name": name}) from None

@@ -1,0 +1,132 @@
+"""Home, and a game's page in each of its stages."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.forms import GuestForm, PreferencesForm
+from accounts.views.common import signed_in_user, user_or_none
+from games import refusals, rules
+from games.forms import TableOptionsForm
+from games.models import Game, Seat
+from games.selectors import home as home_selectors
+from games.selectors.table import Table
+from games.services import hosting, lobby, talk
+from games.views import scores
+from games.views.common import find_table, is_visible, table_page
+from sevenup import limits
+from sevenup.addresses import is_own_machine, shareable_url
+from sevenup.views import notice
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    user = user_or_none(request)
+    if user is None:
+        return render(request, "games/welcome.html")
+    return render(request, "games/home.html", {"open_games": home_selectors.open_games(user)})
+
+
+@require_safe
+def rules_page(request: HttpRequest) -> HttpResponse:
+    return render(request, "games/rules.html")
+
+
+@login_required
+def new_game(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        user = signed_in_user(request)
+        limits.NEW_TABLES.spend(user.pk)
+        try:
+            return redirect(lobby.create_game(host=user))
+        except refusals.Refusal as refusal:
+            messages.error(request, refusal.message)
+    return render(request, "games/new.html")
+
+
+@require_safe
+def game(request: HttpRequest, code: str) -> HttpResponse:
+    table = find_table(request, code)
+    if table.status == Game.Status.CANCELLED:
+        return notice(
+            request, title=_("This table was cancelled"), text=_("No cards were dealt."), status=200
+        )
+    if table.status == Game.Status.LOBBY:
+        if not table.seat_of(request.user.pk):
+            return _invitation(request, table, GuestForm())
+        return render(request, "games/lobby.html", _table_context(request, table))
+    if not is_visible(request, table):
+        return render(request, "games/private.html", status=403)
+    if table.is_over:
+        return render(
+            request, "games/scoreboard.html", _table_context(request, table) | scores.context(table)
+        )
+    return render(request, "games/table.html", _table_context(request, table))
+
+
+@require_POST
+def join_as_guest(request: HttpRequest, code: str) -> HttpResponse:
+    table, form, user = find_table(request, code), GuestForm(request.POST), user_or_none(request)
+    try:
+        if user:  # A second tap, or a sign-in from another tab.
+            lobby.join(code=table.code, user=user)
+        elif form.is_valid():
+            limits.NEW_ACCOUNTS.spend(limits.address_of(request))
+            login(request, lobby.join_as_guest(code=table.code, name=form.cleaned_data["name"]))
+        elif table.status == Game.Status.LOBBY:
+            return _invitation(request, table, form)
+    except refusals.Refusal as refusal:
+        messages.error(request, refusal.message)
+    return redirect("games:game", table.code)
+
+
+@require_safe
+@table_page
+def tv(request: HttpRequest, table: Table) -> HttpResponse:
+    if table.status == Game.Status.CANCELLED:
+        return redirect("games:game", table.code)
+    context = _table_context(request, table) | {"tv": True, "me": None, "is_host": False}
+    context["config"]["socket"] += "?view=tv"
+    if table.is_over:
+        return render(request, "games/scoreboard.html", context | scores.context(table))
+    return render(request, "games/table.html" if table.in_play else "games/tv_lobby.html", context)
+
+
+def _invitation(request: HttpRequest, table: Table, form: GuestForm) -> HttpResponse:
+    context = {"table": table, "form": form, "is_full": len(table.seats) >= rules.MAX_SEATS}
+    return render(request, "games/invitation.html", context)
+
+
+def _table_context(request: HttpRequest, table: Table) -> dict[str, Any]:
+    user, path = user_or_none(request), reverse("games:game", args=[table.code])
+    url = shareable_url(request, path)
+    return {
+        "table": table,
+        "me": table.seat_of(request.user.pk),
+        "is_host": user is not None and user.pk == table.host_id,
+        "invitation_url": url,
+        "url_is_local": is_own_machine(request) and url == request.build_absolute_uri(path),
+        "free_seats": rules.MAX_SEATS - len(table.seats),
+        "seats_needed": max(0, rules.MIN_SEATS - len(table.seats)),
+        "levels": Seat.Level.choices,
+        "options": TableOptionsForm(
+            initial={"call_url": table.call_url, "watchers_allowed": table.watchers_allowed}
+        ),
+        "preferences": user and PreferencesForm(instance=user),
+        "reactions": talk.REACTIONS,
+        "config": {
+            "socket": f"/ws{path}",
+            "version": table.version,
+            "rematch": table.rematch_code
+            if table.seat_of(request.user.pk) or table.watchers_allowed
+            else None,
+            "idleSeconds": hosting.IDLE_AFTER.total_seconds(),
+        },
+    }

@@ -1,0 +1,50 @@
+"""The score sheet, on the page and as a spreadsheet."""
+
+import csv
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from games.selectors import scoreboard
+from games.selectors.table import Table
+from games.views.common import table_page
+
+
+def context(table: Table) -> dict[str, Any]:
+    standings = scoreboard.standings(table)
+    return {"standings": standings, "winners": [row.seat.name for row in standings if row.place == 1]}
+
+
+@require_safe
+@table_page
+def sheet(request: HttpRequest, table: Table) -> HttpResponse:
+    """A fragment, for the table's dialog."""
+    return render(request, "games/parts/sheet.html", {"table": table})
+
+
+@require_safe
+@table_page
+def scores_csv(request: HttpRequest, table: Table) -> HttpResponse:
+    response = HttpResponse(content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = f'attachment; filename="7-up-{table.code}.csv"'
+    response.write("\ufeff")  # Without this mark Excel guesses the encoding, and garbles accents.
+    writer = csv.writer(response, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow([_("Round"), _("Cards"), _("Player"), _("Bid"), _("Taken"), _("Points"), _("Total")])
+    for line in table.sheet:
+        for seat, score in zip(table.seats, line.scores, strict=True):
+            name = _as_text(seat.name)
+            writer.writerow(
+                [line.number, line.cards, name, score.bid, score.tricks, score.points, score.total]
+            )
+    return response
+
+
+def _as_text(name: str) -> str:
+    """Keeps a spreadsheet from running a name as a formula, even one that splits cells at semicolons."""
+    return ";".join(
+        f"'{part}" if part.lstrip(' "').startswith(tuple("=+-@＝＋－＠")) else part
+        for part in name.split(";")
+    )
