@@ -1,0 +1,115 @@
+"""The real `manage.py serve`, in a process of its own, on a free loopback port."""
+
+import os
+import re
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PATIENCE = 180  # Seconds. Only a hung server comes near it.
+
+_READY = re.compile(r"7-Up is ready at \S+?(?::(\d+))?/")
+
+
+def clean_environment(data_dir, **settings):
+    """The caller's environment without the caller's own site in it."""
+    theirs = ("SEVENUP_", "DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(theirs)}
+    given = {name: str(value) for name, value in settings.items()}
+    return {
+        **inherited,
+        "PYTHONUNBUFFERED": "1",
+        "PYTHONUTF8": "1",
+        "SEVENUP_DATA_DIR": str(data_dir),
+        **given,
+    }
+
+
+class Server:
+    """Keyword arguments are environment variables. After a stop or a kill, it starts on the same port."""
+
+    def __init__(self, data_dir, **env):
+        self.data_dir = Path(data_dir)
+        self.env = clean_environment(data_dir, **env)
+        self.port = 0
+        self.output = ""  # Everything printed, over all starts.
+        self._process = None
+        self._ended = True
+        self._news = threading.Condition()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def start(self, *arguments):
+        self.launch("serve", "--port", str(self.port), *arguments)
+        self.port = int(self.wait_for(_READY)[1] or self.port)
+        return self
+
+    def launch(self, *arguments):
+        """Runs any manage.py command, without waiting for it."""
+        assert self._ended, "The server is already running."
+        self._ended, self._launched_at = False, len(self.output)
+        self._process = subprocess.Popen(
+            [sys.executable, "manage.py", *arguments],
+            cwd=ROOT,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def wait_for(self, pattern):
+        """The first match of `pattern` in what the latest start prints."""
+
+        def match():
+            return re.search(pattern, self.output[self._launched_at :])
+
+        with self._news:
+            self._news.wait_for(lambda: match() or self._ended, PATIENCE)
+        if found := match():
+            return found
+        self.kill()
+        raise AssertionError(f"The server never printed {pattern!r}:\n{self.output}")
+
+    def wait(self):
+        """The exit status, once the process has ended."""
+        status = self._process.wait(PATIENCE)
+        self._reader.join()
+        return status
+
+    def stop(self):
+        if self._process:
+            self._process.terminate()
+            try:
+                return self.wait()
+            finally:
+                self._process.kill()
+        return None
+
+    def kill(self):
+        if self._process:
+            self._process.kill()
+            self.wait()
+
+    def __enter__(self):
+        return self.start() if self._ended else self
+
+    def __exit__(self, *exception):
+        self.stop()
+
+    def _read(self):
+        with self._process.stdout as lines:
+            for line in lines:
+                with self._news:
+                    self.output += line
+                    self._news.notify_all()
+        with self._news:
+            self._ended = True
+            self._news.notify_all()
