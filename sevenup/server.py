@@ -27,14 +27,19 @@ def run(*, host: str, port: int, on_ready: Callable[[int], None]) -> None:
     from sevenup.asgi import application  # Reads the static files' manifest, so it must be collected first.
 
     def ready() -> None:
-        asyncio.get_event_loop().call_soon(runtime.current)
+        runtime.current()
         on_ready(server.listening_addresses[0][1])
         gc.freeze()  # What is loaded by now stays for good, so collections needn't walk it.
+
+    def schedule_ready() -> None:
+        # Daphne calls this before its loop runs, when a Ctrl+C would still end in a traceback.
+        if not server.listen_fault:
+            asyncio.get_event_loop().call_soon(ready)
 
     server = _Daphne(
         application,
         endpoints=build_endpoint_description_strings(host=host, port=port),
-        ready_callable=ready,
+        ready_callable=schedule_ready,
         ping_interval=15,
         ping_timeout=15,
         websocket_max_message_size=settings.DAPHNE_WEBSOCKET_MAX_MESSAGE_SIZE,

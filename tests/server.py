@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PATIENCE = 180  # Seconds. Only a hung server comes near it.
 
-_READY = re.compile(r"7-Up is ready at \S+?(?::(\d+))?/")
+_READY = re.compile(r"listening on \S+:(\d+)\. Stop it with Ctrl\+C")  # The banner's last line.
 
 
 def clean_environment(data_dir, **settings):
@@ -45,7 +45,7 @@ class Server:
 
     def start(self, *arguments):
         self.launch("serve", "--port", str(self.port), *arguments)
-        self.port = int(self.wait_for(_READY)[1] or self.port)
+        self.port = int(self.wait_for(_READY)[1])
         return self
 
     def launch(self, *arguments):

@@ -42,6 +42,7 @@ class Command(BaseCommand):
         if setup_token:
             path = reverse("accounts:setup", args=[setup_token])
             self.stdout.write(f"There is no admin yet. This link makes one, once:\n  {url}{path}")
+        self.stdout.write(f"It is listening on {host}:{port}. Stop it with Ctrl+C.")
         self.stdout.flush()
 
     def announce_network(self, urls: list[str]) -> None:
