@@ -1,0 +1,87 @@
+"""Small pictures for templates: icons, playing cards and QR codes."""
+
+import segno
+from django import template
+from django.templatetags.static import static
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+register = template.Library()
+
+# Strokes on a 24 by 24 grid.
+ICONS = {
+    "bell": "M4 17h16l-2-3v-4a6 6 0 0 0-12 0v4zM10 20.5h4",
+    "book": "M12 6C10 4 6 4 3 5v14c3-1 7-1 9 1 2-2 6-2 9-1V5c-3-1-7-1-9 1v14",
+    "bot": "M7 8h10q3 0 3 3v6q0 3-3 3H7q-3 0-3-3v-6q0-3 3-3zM12 8V4h2M9 13v2M15 13v2M1.5 13v2M22.5 13v2",
+    "chat": "M6 4h12q3 0 3 3v7q0 3-3 3h-6l-5 4v-4H6q-3 0-3-3V7q0-3 3-3zM8 9h8M8 12.5h5",
+    "check": "M4 13l5 5L20 7",
+    "close": "M6 6l12 12M18 6L6 18",
+    "crown": "M5 17L3 7l5 4 4-7 4 7 5-4-2 10zM5 20.5h14",
+    "down": "M6 9l6 6 6-6",
+    "download": "M12 4v11M7 11l5 5 5-5M4 20h16",
+    "eye": "M2 12Q12-1 22 12 12 25 2 12zM9.5 12a2.5 2.5 0 1 0 5 0 2.5 2.5 0 1 0-5 0",
+    "flag": "M5 21V4h14l-3 4.5 3 4.5H5",
+    "home": "M3 11l9-8 9 8M5 10v10h5v-6h4v6h5V10",
+    "link": "M9 15l6-6M11 6l1-1a5 5 0 0 1 7 7l-1 1M13 18l-1 1a5 5 0 0 1-7-7l1-1",
+    "menu": "M4 6h16M4 12h16M4 18h16",
+    "pause": "M8 5v14M16 5v14",
+    "play": "M7 4l13 8-13 8z",
+    "plus": "M12 5v14M5 12h14",
+    "print": "M7 8V3h10v5M7 17H3V8h18v9h-4M7 13h10v8H7z",
+    "settings": "M3 7h10M19 7h2M3 17h2M11 17h10M13 7a3 3 0 1 0 6 0 3 3 0 1 0-6 0M5 17a3 3 0 1 0 6 0 3 3 0 1 0-6 0",
+    "share": "M12 15V3M8 7l4-4 4 4M7 11H5v10h14V11h-2",
+    "sheet": "M5 3h14v18H5zM5 9h14M5 15h14M11 3v18",
+    "shuffle": "M3 7h4l8 10h6M3 17h4l8-10h6M18 4l3 3-3 3M18 14l3 3-3 3",
+    "tv": "M3 5h18v12H3zM8 21h8M12 17v4",
+    "up": "M6 15l6-6 6 6",
+    "video": "M5 6h8q2 0 2 2v8q0 2-2 2H5q-2 0-2-2V8q0-2 2-2zM15 11l6-4v10l-6-4",
+}
+RANKS = {
+    "2": _("Two"),
+    "3": _("Three"),
+    "4": _("Four"),
+    "5": _("Five"),
+    "6": _("Six"),
+    "7": _("Seven"),
+    "8": _("Eight"),
+    "9": _("Nine"),
+    "T": _("Ten"),
+    "J": _("Jack"),
+    "Q": _("Queen"),
+    "K": _("King"),
+    "A": _("Ace"),
+}
+SUITS = {"C": _("clubs"), "D": _("diamonds"), "H": _("hearts"), "S": _("spades")}
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    """Decoration only: the words beside it say what it means."""
+    return format_html(
+        '<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="{}"/></svg>', ICONS[name]
+    )
+
+
+@register.simple_tag
+def card(code: str) -> SafeString:
+    rank, suit = code[0], code[1]
+    return format_html(
+        '<svg class="card suit-{}" viewBox="0 0 100 140" role="img" aria-label="{}"><use href="{}#{}"/></svg>',
+        suit,
+        gettext("%(rank)s of %(suit)s") % {"rank": RANKS[rank], "suit": SUITS[suit]},
+        static("img/cards.svg"),
+        code,
+    )
+
+
+@register.simple_tag
+def qr(url: str) -> SafeString:
+    """Dark on white in both themes, because some cameras can't read the reverse."""
+    drawing = segno.make_qr(url, error="m").svg_inline(omitsize=True, light="#fff", dark="#10281f")
+    return format_html(
+        '<span class="qr" role="img" aria-label="{}">{}</span>',
+        gettext("QR code of the link"),
+        SafeString(drawing),
+    )
