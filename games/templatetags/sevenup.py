@@ -30,7 +30,7 @@ ICONS = {
     "play": "M7 4l13 8-13 8z",
     "plus": "M12 5v14M5 12h14",
     "print": "M7 8V3h10v5M7 17H3V8h18v9h-4M7 13h10v8H7z",
-    "settings": "M3 7h10M19 7h2M3 17h2M11 17h10M13 7a3 3 0 1 0 6 0 3 3 0 1 0-6 0M5 17a3 3 0 1 0 6 0 3 3 0 1 0-6 0",
+    "settings": "M3 7h10a3 3 0 1 0 6 0 3 3 0 1 0-6 0m6 0h2M3 17h2a3 3 0 1 0 6 0 3 3 0 1 0-6 0m6 0h10",
     "share": "M12 15V3M8 7l4-4 4 4M7 11H5v10h14V11h-2",
     "sheet": "M5 3h14v18H5zM5 9h14M5 15h14M11 3v18",
     "shuffle": "M3 7h4l8 10h6M3 17h4l8-10h6M18 4l3 3-3 3M18 14l3 3-3 3",
@@ -68,7 +68,8 @@ def icon(name: str) -> SafeString:
 def card(code: str) -> SafeString:
     rank, suit = code[0], code[1]
     return format_html(
-        '<svg class="card suit-{}" viewBox="0 0 100 140" role="img" aria-label="{}"><use href="{}#{}"/></svg>',
+        '<svg class="card suit-{}" viewBox="0 0 100 140" role="img" aria-label="{}">'
+        '<use href="{}#{}"/></svg>',
         suit,
         gettext("%(rank)s of %(suit)s") % {"rank": RANKS[rank], "suit": SUITS[suit]},
         static("img/cards.svg"),
