@@ -1,0 +1,51 @@
+import { fill, make, one } from "./dom.js";
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/** @param {string} suit */
+export function suitName(suit) {
+  const names = { C: gettext("clubs"), D: gettext("diamonds"), H: gettext("hearts"), S: gettext("spades") };
+  return names[/** @type {keyof names} */ (suit)];
+}
+
+/** @param {string} card */
+export function cardName(card) {
+  const [rank = "", suit = ""] = card;
+  /** @type {Record<string, string>} */
+  const ranks = { T: "10", J: gettext("jack"), Q: gettext("queen"), K: gettext("king"), A: gettext("ace") };
+  return fill(gettext("%(rank)s of %(suit)s"), { rank: ranks[rank] ?? rank, suit: suitName(suit) });
+}
+
+/**
+ * Holds both faces; the stylesheet shows the bold one when the card is small or the print is large.
+ * @param {string} card
+ */
+export function drawCard(card) {
+  const picture = document.createElementNS(SVG, "svg");
+  picture.setAttribute("class", `card suit-${card[1]}`);
+  picture.setAttribute("viewBox", "0 0 100 140");
+  picture.setAttribute("role", "img");
+  picture.setAttribute("aria-label", cardName(card));
+  for (const prefix of ["", "big-"]) {
+    const face = document.createElementNS(SVG, "use");
+    face.setAttribute("href", `${one("[data-sprite]").dataset.sprite}#${prefix}${card}`);
+    face.setAttribute("class", `${prefix}face`);
+    picture.append(face);
+  }
+  const holder = make("span", "card-holder", picture);
+  holder.dataset.face = card;
+  return holder;
+}
+
+/**
+ * Puts a card, or none, into a place that holds one.
+ * @param {HTMLElement} place
+ * @param {string | undefined} card
+ * @returns {HTMLElement | null} the card, if it wasn't there before
+ */
+export function placeCard(place, card) {
+  const [present] = place.getElementsByClassName("card-holder");
+  if (present instanceof HTMLElement && present.dataset.face === card) return null;
+  present?.remove();
+  return card ? place.appendChild(drawCard(card)) : null;
+}

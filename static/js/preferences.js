@@ -1,0 +1,36 @@
+// Preferences take effect, and are saved, the moment they are changed.
+import { make, targetOf } from "./dom.js";
+import { postQuietly } from "./forms.js";
+
+/** @param {string} name a checkbox of the preferences form */
+export function prefers(name) {
+  return document.querySelector(`form[data-preferences] [name=${name}]:checked`) !== null;
+}
+
+export function watchPreferences() {
+  const note = make("p", "preferences-note");
+  note.setAttribute("role", "status");
+  document.querySelector("form[data-preferences]")?.append(note);
+  let saving = Promise.resolve();
+
+  document.addEventListener("change", async (event) => {
+    const form = targetOf(event, "form[data-preferences]");
+    if (!(form instanceof HTMLFormElement)) return;
+    const page = document.documentElement;
+    page.classList.toggle("large-print", prefers("large_print"));
+    page.classList.toggle("four-colours", prefers("four_colours"));
+    page.dataset.theme = String(new FormData(form).get("theme"));
+    const asked = targetOf(event, "[name=notifications]:checked") ? askToNotify() : "";
+    // One at a time, so that the last change is the one that stays.
+    saving = saving.then(async () => {
+      note.textContent = (await postQuietly(form)) ?? gettext("Saved.");
+    });
+    const [problem] = await Promise.all([asked, saving]);
+    if (problem) note.textContent = problem;
+  });
+}
+
+async function askToNotify() {
+  const allowed = "Notification" in window && (await Notification.requestPermission()) === "granted";
+  return allowed ? "" : gettext("Saved, but this browser doesn’t allow notifications from this site.");
+}

@@ -1,0 +1,83 @@
+// The connection to a table. It knows no DOM, and keeps coming back until it is closed.
+
+const PING_EVERY = 8000;
+const PONG_WITHIN = 4000;
+const CONNECT_WITHIN = 8000;
+const LONGEST_RETRY = 4000;
+
+export class TableSocket {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #failures = 0;
+  #nextPing = 0;
+  #deadline = 0;
+  #retry = 0;
+  #url;
+  #listener;
+
+  /**
+   * @param {string} url
+   * @param {{onFrame(frame: Frame): void, onUp(): void, onDown(failures: number): void}} listener
+   */
+  constructor(url, listener) {
+    this.#url = url;
+    this.#listener = listener;
+    this.#connect();
+  }
+
+  /**
+   * @param {object} message
+   * @returns {boolean} whether it could be sent
+   */
+  send(message) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(JSON.stringify(message));
+    this.#expectAnswer(PONG_WITHIN);
+    return true;
+  }
+
+  /** After a sleep a socket may look open and be dead, so ask. */
+  check() {
+    if (this.#socket) this.send({ type: "ping" });
+    else this.#connect();
+  }
+
+  close() {
+    [this.#nextPing, this.#deadline, this.#retry].forEach((timer) => clearTimeout(timer));
+    this.#deadline = 0;
+    if (!this.#socket) return;
+    this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = null;
+  }
+
+  #connect() {
+    this.close();
+    let isUp = false;
+    this.#socket = new WebSocket(this.#url);
+    this.#expectAnswer(CONNECT_WITHIN);
+    this.#socket.onclose = () => this.#lose();
+    this.#socket.onmessage = (event) => {
+      clearTimeout(this.#deadline);
+      clearTimeout(this.#nextPing);
+      this.#deadline = this.#failures = 0;
+      this.#nextPing = window.setTimeout(() => this.check(), PING_EVERY);
+      if (!isUp) this.#listener.onUp();
+      isUp = true;
+      this.#listener.onFrame(JSON.parse(event.data));
+    };
+  }
+
+  /** @param {number} within */
+  #expectAnswer(within) {
+    this.#deadline ||= window.setTimeout(() => this.#lose(), within);
+  }
+
+  #lose() {
+    this.close();
+    // The random part keeps a restarted server from meeting everyone at the same instant.
+    const wait = Math.min(LONGEST_RETRY, 250 * 2 ** this.#failures) * (0.6 + 0.4 * Math.random());
+    this.#retry = window.setTimeout(() => this.#connect(), wait);
+    this.#listener.onDown(++this.#failures);
+  }
+}

@@ -1,0 +1,135 @@
+// My hand and my bid buttons. What is allowed, and why not, comes with the state.
+import { cardName, drawCard } from "../cards.js";
+import { all, fill, make, one, targetOf } from "../dom.js";
+import { fly, pace } from "./motion.js";
+import { isMyTurn } from "./words.js";
+
+export class Choices {
+  #hand = one("#hand");
+  #bids = one("#bids");
+  /** @type {Scene | null} */
+  #scene = null;
+  #pointer = "mouse";
+  #listener;
+
+  /** @param {{choose(move: string | number): void, explain(why: string): void}} listener */
+  constructor(listener) {
+    this.#listener = listener;
+    this.#hand.addEventListener("pointerdown", (event) => (this.#pointer = event.pointerType));
+    this.#hand.addEventListener("click", (event) => this.#pickCard(event));
+    this.#bids.addEventListener("click", (event) => {
+      const bid = targetOf(event, "button")?.dataset.bid;
+      if (bid && this.#allows(Number(bid))) listener.choose(Number(bid));
+    });
+    for (const group of [this.#hand, this.#bids]) group.addEventListener("keydown", moveFocus);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {DOMRect} dealer where dealt cards come from
+   */
+  draw(scene, dealer) {
+    const before = this.#scene;
+    this.#scene = scene;
+    const isNewTurn = before?.step !== scene.step || isMyTurn(before) !== isMyTurn(scene);
+    if (before?.round !== scene.round) this.#deal(scene, dealer);
+    const playing = isMyTurn(scene) && scene.phase === "playing";
+    for (const button of all("button", this.#hand)) {
+      const card = button.dataset.card ?? "";
+      if (!scene.hand.includes(card)) button.remove();
+      button.setAttribute("aria-disabled", String(!(playing && scene.legal.includes(card))));
+      button.classList.toggle("dimmed", playing && !scene.legal.includes(card));
+      if (isNewTurn) button.classList.remove("lifted");
+    }
+    if (!isNewTurn) return;
+    this.#drawBids(scene);
+    if (isMyTurn(scene)) this.offerFocus();
+  }
+
+  /** Brings the keyboard to the first allowed choice, unless it is busy elsewhere. */
+  offerFocus() {
+    const focused = document.activeElement;
+    if (focused && focused !== document.body && !focused.closest("#hand, #bids, .overlay, [hidden]")) return;
+    all("#bids [aria-disabled=false], #hand [aria-disabled=false]")[0]?.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {DOMRect} dealer
+   */
+  #deal(scene, dealer) {
+    const buttons = scene.hand.map((card) => {
+      const isTrump = card[1] === scene.trump;
+      const button = make("button", isTrump ? "held trump" : "held", drawCard(card));
+      button.dataset.card = card;
+      const name = cardName(card);
+      button.setAttribute("aria-label", isTrump ? fill(gettext("%(name)s, trump"), { name }) : name);
+      return button;
+    });
+    this.#hand.replaceChildren(...buttons);
+    buttons.forEach((button, index) => fly(button, dealer, { arriving: true, delay: (index * pace("flight")) / 4 }));
+  }
+
+  /** @param {Scene} scene */
+  #drawBids(scene) {
+    const count = isMyTurn(scene) && scene.phase === "bidding" ? scene.cards + 1 : 0;
+    const buttons = Array.from({ length: count }, (_unused, bid) => {
+      const button = make("button", "bid", String(bid));
+      button.dataset.bid = String(bid);
+      button.setAttribute("aria-label", fill(gettext("Bid %(bid)s"), { bid }));
+      button.setAttribute("aria-disabled", String(!scene.legal.includes(bid)));
+      return button;
+    });
+    this.#bids.replaceChildren(...buttons);
+    this.#bids.hidden = !count;
+  }
+
+  /** @param {MouseEvent} event */
+  #pickCard(event) {
+    const button = targetOf(event, "button");
+    const card = button?.dataset.card;
+    const byKeyboard = event.detail === 0;
+    const byTouch = !byKeyboard && this.#pointer !== "mouse";
+    // The second half of a double click would land on whichever card has slid into the gap.
+    if (!card || (!byTouch && event.detail > 1) || !this.#allows(card)) return;
+    if (byTouch && !button.classList.contains("lifted")) {
+      for (const other of all("button", this.#hand)) other.classList.toggle("lifted", other === button);
+      this.#listener.explain(fill(gettext("Tap the %(card)s again to play it."), { card: cardName(card) }));
+    } else {
+      this.#listener.choose(card);
+    }
+  }
+
+  /**
+   * Says why, if the move isn't allowed.
+   * @param {string | number} move
+   */
+  #allows(move) {
+    const scene = this.#scene;
+    if (!scene || scene.takenBy !== undefined) return false;
+    if (isMyTurn(scene) && scene.legal.includes(move)) return true;
+    if (scene.paused) this.#listener.explain(gettext("The game is paused."));
+    else if (!isMyTurn(scene)) this.#listener.explain(gettext("It isn’t your turn yet."));
+    else if (scene.phase === "bidding" && typeof move === "string") this.#listener.explain(gettext("Choose your bid first."));
+    else this.#listener.explain(scene.why_not ?? "");
+    return false;
+  }
+}
+
+/** @param {KeyboardEvent} event */
+function moveFocus(event) {
+  if (event.repeat && event.key === "Enter") event.preventDefault(); // A held key plays one card only.
+  const button = targetOf(event, "button");
+  const row = button?.parentElement;
+  /** @type {Record<string, Element | null | undefined>} */
+  const neighbours = {
+    ArrowLeft: button?.previousElementSibling ?? row?.lastElementChild,
+    ArrowRight: button?.nextElementSibling ?? row?.firstElementChild,
+    Home: row?.firstElementChild,
+    End: row?.lastElementChild,
+  };
+  const next = neighbours[event.key];
+  if (!(next instanceof HTMLElement)) return;
+  event.preventDefault();
+  next.focus();
+}

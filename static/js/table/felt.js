@@ -1,0 +1,118 @@
+// Draws what everyone may see: the round, the seats and the trick.
+import { placeCard, suitName } from "../cards.js";
+import { all, fill, make, one } from "../dom.js";
+import { fly, pace, sleep } from "./motion.js";
+import { bidsLine, need, roundLine, tally } from "./words.js";
+
+/** Each seat's place, clockwise from the bottom; table-seats.css says where these lie. */
+const SPOTS = [
+  ["bottom", "left only", "right only"],
+  ["bottom", "left middle", "top", "right middle"],
+  ["bottom", "left lower", "left upper", "right upper", "right lower"],
+  ["bottom", "left low", "left mid", "top", "right mid", "right low"],
+  ["bottom", "left low", "left mid", "left high", "right high", "right mid", "right low"],
+];
+
+export class Felt {
+  /** @type {{plate: HTMLElement, slot: HTMLElement}[]} */
+  #places = [];
+  #layout = "";
+
+  /**
+   * @param {Scene} scene
+   * @param {number[]} [away]
+   */
+  draw(scene, away = []) {
+    const isFirst = this.#seat(scene);
+    one("#round").textContent = roundLine(scene);
+    one("#bids-total").textContent = bidsLine(scene);
+    one("#trump-name").textContent = suitName(scene.trump);
+    placeCard(one("#trump-card"), scene.trump_card);
+    scene.seats.forEach((seat, index) => {
+      const { plate, slot } = this.placeOf(index);
+      drawPlate(plate, scene, seat, index, away.includes(index));
+      const card = scene.trick.find((play) => play.seat === index)?.card;
+      const from = document.querySelector(`#hand [data-card="${card}"]`) ?? plate;
+      const played = placeCard(slot, card);
+      if (played && !isFirst) fly(played, from.getBoundingClientRect(), { arriving: true });
+      slot.classList.toggle("winning", scene.winning === index);
+      slot.classList.toggle("taken", scene.takenBy === index);
+      slot.classList.toggle("awaited", scene.turn === index && scene.phase === "playing");
+      one(".mark", slot).textContent = markFor(scene, index);
+    });
+  }
+
+  /** @param {number} seat */
+  placeOf(seat) {
+    const place = this.#places[seat];
+    if (!place) throw new Error(`The table has no seat ${seat}`);
+    return place;
+  }
+
+  /** @param {number} winner */
+  async gather(winner) {
+    const pile = this.placeOf(winner).plate.getBoundingClientRect();
+    for (const card of all(".slot .card-holder")) fly(card, pile, { arriving: false });
+    await sleep(pace("flight"));
+  }
+
+  /**
+   * @param {number} seat
+   * @param {string} emoji
+   */
+  react(seat, emoji) {
+    const bubble = this.placeOf(seat).plate.appendChild(make("span", "bubble", emoji));
+    setTimeout(() => bubble.remove(), pace("remark"));
+  }
+
+  /**
+   * @param {Scene} scene
+   * @returns {boolean} whether the seats had to be laid out
+   */
+  #seat({ seats, you }) {
+    const layout = `${seats.length}/${you}`;
+    if (layout === this.#layout) return false;
+    this.#layout = layout;
+    one("#seats").replaceChildren();
+    SPOTS[seats.length - 3]?.forEach((spot, offset) => {
+      const plate = make("div", "plate", ...["name", "tally", "facts"].map((part) => make("span", part)));
+      const slot = make("div", "slot", make("span", "mark"));
+      const seat = make("li", `seat ${spot}`, plate, slot);
+      if (offset === 0) one("#own-plate").replaceChildren(plate);
+      one("#seats").append(seat);
+      this.#places[((you ?? 0) + offset) % seats.length] = { plate, slot };
+    });
+    return true;
+  }
+}
+
+/**
+ * @param {HTMLElement} plate
+ * @param {Scene} scene
+ * @param {SeatState} seat
+ * @param {number} index
+ * @param {boolean} isAway
+ */
+function drawPlate(plate, scene, seat, index, isAway) {
+  const playing = scene.phase !== "bidding" && seat.bid !== null;
+  one(".name", plate).textContent = index === scene.you ? need(seat) : seat.name;
+  one(".tally", plate).textContent = tally(scene, seat);
+  const facts = [make("span", "score", fill(ngettext("%(score)s pt", "%(score)s pts", seat.score), { score: seat.score }))];
+  if (scene.dealer === index) facts.push(make("span", "badge dealer", gettext("Dealer")));
+  if (seat.minded) facts.push(make("span", "badge absence", gettext("Bot playing")));
+  else if (isAway) facts.push(make("span", "badge absence", gettext("Away")));
+  one(".facts", plate).replaceChildren(...facts);
+  plate.classList.toggle("to-move", scene.turn === index && !scene.paused);
+  plate.classList.toggle("exact", playing && seat.tricks === seat.bid);
+  plate.classList.toggle("over", playing && seat.tricks > (seat.bid ?? 0));
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} seat
+ */
+function markFor(scene, seat) {
+  if (scene.takenBy === seat) return gettext("Wins");
+  if (scene.trick[0]?.seat === seat) return gettext("Led");
+  return scene.winning === seat ? gettext("Winning") : "";
+}

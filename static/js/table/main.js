@@ -1,0 +1,126 @@
+// The live table: wires the socket, through the pacer, to the parts that draw.
+import { Chat, quote } from "../chat.js";
+import { connect } from "../connection.js";
+import { fill, one, targetOf } from "../dom.js";
+import { prefers } from "../preferences.js";
+import { announce, callPlayer, showInTitle } from "./alerts.js";
+import { Choices } from "./choices.js";
+import { Controls } from "./controls.js";
+import { Felt } from "./felt.js";
+import { pace, sleep } from "./motion.js";
+import { Pacer } from "./pacer.js";
+import { Prompt } from "./prompt.js";
+import { drawLastTrick, loadSheet, summarise } from "./recap.js";
+import { headline, isMyTurn, news } from "./words.js";
+
+/** @type {Scene | null} */
+let scene = null;
+/** @type {number[]} */
+let away = [];
+/** @type {number | null} The step that I have answered, until the server says what became of it. */
+let answered = null;
+
+const felt = new Felt();
+const prompt = new Prompt();
+const explain = (/** @type {string} */ why) => prompt.remark(why);
+const choices = new Choices({ choose, explain });
+const chat = document.querySelector("#chat-log") && new Chat((message) => socket.send(message));
+const controls = new Controls(explain);
+const isOpen = (/** @type {string} */ dialog) => document.querySelector(`#${dialog}[open]`) !== null;
+
+const pacer = new Pacer({
+  draw,
+  summarise,
+  beat: () => sleep(pace("beat")),
+  isWatched: () => !document.hidden,
+  async holdTrick(finished) {
+    await sleep(pace("trick"));
+    await felt.gather(finished.takenBy ?? 0);
+  },
+});
+
+const socket = connect(receive, () => {
+  answered = null;
+  chat?.restoreUnsent();
+});
+
+/** @param {Frame} frame */
+function receive(frame) {
+  if (frame.type === "state") {
+    pacer.push(frame);
+  } else if (frame.type === "presence") {
+    away = frame.away;
+    if (scene) felt.draw(scene, away);
+    if (scene) controls.draw(scene, away);
+  } else if (frame.type === "talk") {
+    const unseen = chat?.add(frame.messages, scene?.you ?? null) ?? frame.messages;
+    if (frame.fresh) unseen.forEach(hear);
+  } else if (frame.type === "error") {
+    answered = null;
+    if (isOpen("chat")) chat?.refuse(frame.message);
+    else if (frame.code !== "stale") explain(frame.message);
+  }
+}
+
+/** @param {Scene} next */
+function draw(next) {
+  if (next.phase === "finished") return location.reload();
+  const before = scene;
+  scene = next;
+  felt.draw(next, away);
+  controls.draw(next, away);
+  choices.draw(next, felt.placeOf(next.dealer).plate.getBoundingClientRect());
+  prompt.draw(next);
+  one("#stage").dataset.step = String(next.step);
+  announce(news(before, next));
+  showInTitle(isMyTurn(next) ? headline(next) : "");
+  if (isOpen("scores") && before?.round !== next.round) void loadSheet();
+  if (isMyTurn(next) && !(before && isMyTurn(before) && before.step === next.step)) void beginTurn(next);
+}
+
+/** @param {Scene} turn */
+async function beginTurn(turn) {
+  const [only, ...others] = turn.legal;
+  if (!prefers("auto_play") || typeof only !== "string" || others.length) return callPlayer(headline(turn));
+  await sleep(2 * pace("beat"));
+  if (scene?.step === turn.step) choose(only);
+}
+
+/** @param {string | number} move */
+function choose(move) {
+  if (!scene || answered === scene.step) return;
+  const message = typeof move === "number" ? { type: "bid", bid: move } : { type: "play", card: move };
+  if (socket.send({ ...message, step: scene.step })) answered = scene.step;
+  else explain(gettext("Not sent: the connection is down."));
+}
+
+/** @param {Said} said */
+function hear(said) {
+  const isMine = said.seat === scene?.you;
+  if (said.kind === "nudge") {
+    const nudge = fill(gettext("%(name)s is waiting for you."), { name: said.name });
+    if (said.target === scene?.you) callPlayer(nudge);
+    if (said.target === scene?.you || isMine) explain(isMine ? gettext("Nudge sent.") : nudge);
+  } else if (said.kind === "reaction") {
+    if (said.seat !== null) felt.react(said.seat, said.text);
+    if (isMine) /** @type {HTMLDialogElement} */ (one("#chat")).close();
+    else if (!isOpen("chat")) announce([quote(said)]);
+  } else if (!isMine && !isOpen("chat")) {
+    one("#unread").hidden = false;
+    explain(quote(said));
+  }
+}
+
+document.addEventListener("click", (event) => {
+  const button = targetOf(event, "button");
+  if (button?.id === "nudge") socket.send({ type: "nudge" });
+  if (button?.dataset.open === "scores") void loadSheet();
+  if (button?.dataset.open === "last-trick" && scene) drawLastTrick(scene);
+  if (button?.dataset.open === "chat") {
+    one("#unread").hidden = true;
+    requestAnimationFrame(() => chat?.scrollToEnd());
+  }
+});
+
+// Some buttons appear only after a wait.
+setInterval(() => scene && controls.draw(scene, away), 1000);

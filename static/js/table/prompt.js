@@ -1,0 +1,37 @@
+// The line that says whose turn it is, and the remarks that pass beneath it.
+import { one } from "../dom.js";
+import { announce } from "./alerts.js";
+import { pace } from "./motion.js";
+import { advice, headline, isMyTurn } from "./words.js";
+
+export class Prompt {
+  #box = one("#prompt");
+  #advice = "";
+  #timer = 0;
+
+  /** @param {Scene} scene */
+  draw(scene) {
+    if (one("#headline").textContent !== headline(scene)) this.#endRemark();
+    this.#advice = advice(scene);
+    one("#headline").textContent = headline(scene);
+    this.#box.classList.toggle("my-turn", isMyTurn(scene));
+    if (!this.#timer) one("#advice").textContent = this.#advice;
+  }
+
+  /** @param {string} text */
+  remark(text) {
+    this.#endRemark();
+    one("#advice").textContent = text;
+    void this.#box.offsetWidth; // Restarts the animation, for the same remark twice.
+    this.#box.classList.add("remarking");
+    this.#timer = window.setTimeout(() => this.#endRemark(), pace("remark"));
+    announce([text]);
+  }
+
+  #endRemark() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    this.#box.classList.remove("remarking");
+    one("#advice").textContent = this.#advice;
+  }
+}

@@ -1,0 +1,48 @@
+// Looking back: the round's summary, the last trick and the score sheet.
+import { drawCard } from "../cards.js";
+import { fill, make, one } from "../dom.js";
+import { announce } from "./alerts.js";
+import { pace, sleep } from "./motion.js";
+import { nameAt } from "./words.js";
+
+/** @param {State} state */
+export async function summarise({ last_round: last, seats, you }) {
+  if (!last) return;
+  const title = fill(gettext("After round %(round)s"), { round: last.round });
+  const results = last.seats
+    .map((result, index) => ({ ...result, name: seats[index]?.name ?? "", total: seats[index]?.score ?? 0, index }))
+    .sort((a, b) => b.total - a.total);
+  const rows = results.map(({ name, bid, tricks, points, total, index }) => {
+    const cells = [bid, tricks, `${bid === tricks ? "✓ " : ""}+${points}`, total];
+    const row = make("tr", bid === tricks ? "made" : "", make("th", "", name), ...cells.map((cell) => make("td", "", String(cell))));
+    row.classList.toggle("mine", index === you);
+    return row;
+  });
+  one("#summary-title").textContent = title;
+  one("#summary tbody").replaceChildren(...rows);
+  announce([title, ...results.map(({ name, points, total }) => fill(gettext("%(name)s scores %(points)s, for %(total)s"), { name, points, total }))]);
+
+  const [summary, button] = [one("#summary"), one("#summary button")];
+  summary.hidden = false;
+  if (document.activeElement === document.body) button.focus();
+  await Promise.race([sleep(pace("summary")), new Promise((resolve) => (button.onclick = resolve))]);
+  summary.hidden = true;
+}
+
+/** @param {Scene} scene */
+export function drawLastTrick(scene) {
+  const trick = scene.last_trick;
+  const plays = trick?.plays.map(({ seat, card }, order) => {
+    const note = seat === trick.winner ? gettext("Won") : order === 0 ? gettext("Led") : "";
+    return make("li", seat === trick.winner ? "won" : "", drawCard(card), make("b", "", note), nameAt(scene, seat));
+  });
+  one("#last-trick-plays").replaceChildren(...(plays ?? []));
+}
+
+export async function loadSheet() {
+  const sheet = one("#sheet");
+  const reply = await fetch(sheet.dataset.url ?? "").catch(() => null);
+  // The server's own template, in which it has escaped every name.
+  if (reply?.ok && !reply.redirected) sheet.innerHTML = await reply.text();
+  else sheet.textContent = gettext("The scores can’t be fetched just now.");
+}

@@ -1,0 +1,93 @@
+// What the table says, on the screen and aloud.
+import { cardName, suitName } from "../cards.js";
+import { fill } from "../dom.js";
+
+/**
+ * @param {Scene} scene
+ * @param {number} seat
+ */
+export function nameAt(scene, seat) {
+  return scene.seats[seat]?.name ?? "";
+}
+
+/** @param {Scene} scene */
+export function isMyTurn(scene) {
+  return scene.legal.length > 0 && !scene.paused;
+}
+
+/** @param {Scene} scene */
+export function roundLine({ round, rounds, cards }) {
+  const text = ngettext("Round %(round)s/%(rounds)s · %(cards)s card", "Round %(round)s/%(rounds)s · %(cards)s cards", cards);
+  return fill(text, { round, rounds, cards });
+}
+
+/** @param {Scene} scene */
+export function bidsLine({ seats, cards }) {
+  const bid = seats.reduce((sum, seat) => sum + (seat.bid ?? 0), 0);
+  return fill(ngettext("%(bid)s bid for %(cards)s trick", "%(bid)s bid for %(cards)s tricks", cards), { bid, cards });
+}
+
+/**
+ * @param {Scene} scene
+ * @param {SeatState} seat
+ */
+export function tally(scene, { bid, tricks }) {
+  if (bid === null) return gettext("No bid yet");
+  if (scene.phase === "bidding") return fill(gettext("Bid %(bid)s"), { bid });
+  return fill(gettext("Won %(tricks)s of %(bid)s"), { tricks, bid });
+}
+
+/** @param {SeatState} seat */
+export function need({ bid, tricks }) {
+  if (bid === null) return gettext("You");
+  if (tricks < bid) return fill(gettext("You need %(count)s more"), { count: bid - tricks });
+  return tricks === bid ? gettext("You need no more") : fill(gettext("You are %(count)s over"), { count: tricks - bid });
+}
+
+/** @param {Scene} scene */
+export function headline(scene) {
+  if (scene.takenBy !== undefined) {
+    const name = nameAt(scene, scene.takenBy);
+    return scene.takenBy === scene.you ? gettext("You take the trick") : fill(gettext("%(name)s takes the trick"), { name });
+  }
+  if (scene.paused) return gettext("The game is paused");
+  if (scene.turn === null) return gettext("The game is over");
+  const bidding = scene.phase === "bidding";
+  if (isMyTurn(scene)) {
+    if (bidding) return gettext("Your turn to bid");
+    return scene.trick.length ? gettext("Your turn to play") : gettext("Your turn to lead");
+  }
+  return fill(bidding ? gettext("%(name)s to bid") : gettext("%(name)s to play"), { name: nameAt(scene, scene.turn) });
+}
+
+/** @param {Scene} scene */
+export function advice(scene) {
+  if (!isMyTurn(scene)) return "";
+  if (scene.why_not) return scene.why_not;
+  return scene.phase === "bidding" ? gettext("How many tricks will you take?") : gettext("You may play any card.");
+}
+
+/**
+ * What has happened between two scenes, for those who can't see it.
+ * @param {Scene | null} before
+ * @param {Scene} scene
+ * @returns {string[]}
+ */
+export function news(before, scene) {
+  const earlier = before?.round === scene.round ? before : null;
+  const lines = [];
+  if (!earlier) {
+    const facts = { suit: suitName(scene.trump), name: nameAt(scene, scene.dealer) };
+    lines.push(roundLine(scene), fill(gettext("%(name)s deals, and %(suit)s are trump"), facts));
+    if (scene.hand.length) lines.push(fill(gettext("You hold %(cards)s"), { cards: scene.hand.map(cardName).join(", ") }));
+  }
+  scene.seats.forEach(({ name, bid }, index) => {
+    if (bid !== null && bid !== earlier?.seats[index]?.bid) lines.push(fill(gettext("%(name)s bids %(bid)s"), { name, bid }));
+  });
+  for (const { seat, card } of scene.trick) {
+    if (earlier?.trick.some((play) => play.card === card)) continue;
+    lines.push(fill(gettext("%(name)s plays the %(card)s"), { name: nameAt(scene, seat), card: cardName(card) }));
+  }
+  if (lines.length || !earlier || headline(earlier) !== headline(scene)) lines.push(headline(scene), advice(scene));
+  return lines.filter(Boolean);
+}

@@ -1,0 +1,56 @@
+// The lobby and the final scoreboard: pages that the server draws, kept live through the socket.
+import { Chat } from "./chat.js";
+import { connect } from "./connection.js";
+import { all, pageConfig } from "./dom.js";
+
+const config = pageConfig();
+const chat = document.querySelector("#chat-log") && new Chat((message) => socket.send(message));
+/** @type {State | null} */
+let latest = null;
+let refreshing = Promise.resolve();
+let isLeaving = false;
+
+const socket = connect((frame) => {
+  if (frame.type === "state") follow(frame);
+  if (frame.type === "talk") chat?.add(frame.messages, latest?.you ?? null);
+  if (frame.type === "error") chat?.refuse(frame.message);
+});
+
+// A form of this page is about to bring the next one; a reload now would cancel that.
+document.addEventListener("submit", (event) => (isLeaving ||= !event.defaultPrevented));
+window.addEventListener("pageshow", () => (isLeaving = false));
+
+/** @param {State} state */
+function follow(state) {
+  const before = latest;
+  latest = state;
+  if (isLeaving || state.version <= config.version) return;
+  config.version = state.version;
+  if (state.rematch && state.rematch !== config.rematch) {
+    location.assign(location.pathname.replace(/(?<folder>\/games\/)\w+/, `$<folder>${state.rematch}`));
+  } else if (before ? before.status !== state.status : state.turn !== null) {
+    location.reload();
+  } else {
+    refreshing = refreshing.then(refresh).catch(() => {});
+  }
+}
+
+async function refresh() {
+  const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+  const focused = document.activeElement?.id;
+  for (const part of all("[data-live]")) {
+    const fresh = page.getElementById(part.id);
+    if (isLeaving) return;
+    if (!fresh) return location.reload();
+    if (wording(fresh) !== wording(part)) part.replaceChildren(...fresh.childNodes);
+  }
+  if (focused) document.getElementById(focused)?.focus();
+}
+
+/**
+ * A part's markup without its CSRF tokens, which differ each time.
+ * @param {HTMLElement} part
+ */
+function wording(part) {
+  return part.innerHTML.replace(/value="\w{64}"/g, "");
+}
