@@ -10,6 +10,7 @@ from pathlib import Path
 
 IMAGES = Path(__file__).resolve().parent.parent / "static" / "img"
 WHITE, GOLD, INK, CREAM = "#fffefa", "#e6b84f", "#2b2420", "#faf0d7"
+ROUNDED = 'stroke-linecap="round" stroke-linejoin="round"'
 HALF_TURN = "rotate(180 50 70)"
 
 # About 100 across, centred on the origin.
@@ -38,6 +39,8 @@ RANKS = {
     "A": "M-7.5 11 0-11 7.5 11M-5 5H5",
 }
 
+# A negative size is upside down.
+PIP_SIZES = (8, 18, -18, 21, -21, 28, -28, 40, 58, 94)
 LEFT, MIDDLE, RIGHT = 38, 50, 62
 Spots = list[tuple[int, int]]
 
@@ -93,13 +96,14 @@ def dots(spots: list[tuple[float, float]], radius: float, fill: str) -> str:
     return "".join(f'<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}"/>' for x, y in spots)
 
 
-def pip(suit: str, x: float, y: float, size: float, *, upside_down: bool = False) -> str:
-    scale = size / (-100 if upside_down else 100)
-    return f'<use href="#p{suit}" transform="translate({x} {y})scale({scale:g})"/>'
+def pip(suit: str, x: float, y: float, size: int) -> str:
+    """`size` is one of PIP_SIZES."""
+    return f'<use href="#{suit}{size}" x="{x}" y="{y}"/>'
 
 
-def numeral(rank: str, x: float, y: float, scale: float) -> str:
-    return f'<use href="#r{rank}" transform="translate({x} {y})scale({scale})"/>'
+def numeral(rank: str, x: float, y: float, scale: float = 1) -> str:
+    place = f'x="{x}" y="{y}"' if scale == 1 else f'transform="translate({x} {y})scale({scale})"'
+    return f'<use href="#r{rank}" {place}/>'
 
 
 def both_ends(name: str, half: str) -> str:
@@ -212,33 +216,29 @@ def centre(rank: str, suit: str) -> str:
     if rank in COURTS:
         figure = both_ends(f"f{rank}{suit}", COURTS[rank](HOUSES[suit]))
         return (
-            f'<path d="{COURT_FRAME}" fill="{CREAM}" stroke="{GOLD}" stroke-width=".8"/>'
-            f'<g stroke="{INK}" stroke-width=".55">{figure}'
+            f'<use href="#frame"/><g stroke="{INK}" stroke-width=".55" {ROUNDED}>{figure}'
             f"{shape('M21 68h58v4H21z', GOLD)}{dots([(50, 70)], 6.5, WHITE)}</g>{pip(suit, 50, 70, 8)}"
         )
     if rank == "A":
         ring = f'<circle cx="50" cy="70" r="29" fill="{CREAM}" stroke="{GOLD}"/>'
         points = shape("M50 29l3 5-3 5-3-5zM50 101l3 5-3 5-3-5z", GOLD)
         return ring + points + pip(suit, 50, 71 if suit == "H" else 69, 40)
-    size = 28 if rank in "23" else 22 if rank in "456" else 20
-    return "".join(pip(suit, x, y, size, upside_down=y > 70) for x, y in PIPS[rank])
+    size = 28 if rank in "23" else 21 if rank in "456" else 18
+    return "".join(pip(suit, x, y, -size if y > 70 else size) for x, y in PIPS[rank])
 
 
 def symbol(name: str, content: str, box: str = "0 0 100 140") -> str:
-    return (
-        f'<symbol id="{name}" viewBox="{box}" fill="currentColor" stroke-linecap="round" '
-        f'stroke-linejoin="round">{content}</symbol>'
-    )
+    return f'<symbol id="{name}" viewBox="{box}">{content}</symbol>'
 
 
 def card(rank: str, suit: str) -> str:
-    index = both_ends(f"i{rank}{suit}", numeral(rank, 15.5, 20, 1) + pip(suit, 15.5, 45, 18))
+    index = both_ends(f"i{rank}{suit}", numeral(rank, 15, 20) + pip(suit, 15, 45, 18))
     return symbol(rank + suit, f'<use href="#blank"/>{centre(rank, suit)}{index}')
 
 
 def big_card(rank: str, suit: str) -> str:
     """The rank keeps to the left, where it still shows in an overlapping hand."""
-    mark = shape(HEADGEAR[rank], GOLD) if rank in COURTS else ""
+    mark = shape(HEADGEAR[rank], "#c8921c") if rank in COURTS else ""
     figures = numeral(rank, 36 if rank == "T" else 29, 38, 2.2) + pip(suit, 61, 101, 58)
     return symbol(f"big-{rank}{suit}", f'<use href="#blank"/>{figures}{mark}')
 
@@ -258,9 +258,15 @@ def back() -> str:
 def sprite() -> str:
     parts = [
         f'<rect id="blank" x=".5" y=".5" width="99" height="139" rx="8" fill="{WHITE}" stroke="#c4bda9"/>',
-        *(f'<path id="p{suit}" d="{outline}"/>' for suit, outline in SUITS.items()),
+        f'<path id="frame" d="{COURT_FRAME}" fill="{CREAM}" stroke="{GOLD}" stroke-width=".8"/>',
+        *(f'<path id="p{suit}" d="{outline}" fill="currentColor"/>' for suit, outline in SUITS.items()),
         *(
-            f'<path id="r{rank}" d="{course}" fill="none" stroke="currentColor" stroke-width="3.7"/>'
+            f'<use id="{suit}{size}" href="#p{suit}" transform="scale({size / 100})"/>'
+            for suit in SUITS
+            for size in PIP_SIZES
+        ),
+        *(
+            f'<path id="r{rank}" d="{course}" fill="none" stroke="currentColor" stroke-width="3.7" {ROUNDED}/>'
             for rank, course in RANKS.items()
         ),
     ]
