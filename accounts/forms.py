@@ -127,6 +127,12 @@ class NewPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
         self.fields["new_password2"].label = _("The same password again")
         self.fields["new_password2"].help_text = ""
 
+    def save(self, commit: bool = True) -> User:
+        user: User = super().save(commit=False)
+        if commit:
+            users.save_password(user)
+        return user
+
 
 class ChangePasswordForm(NewPasswordForm, auth_forms.PasswordChangeForm):
     def clean_old_password(self) -> str:

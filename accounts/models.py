@@ -73,7 +73,7 @@ class User(AbstractUser):
             raise ValidationError({"username": self.unique_error_message(User, ["username"])})
 
     @classmethod
-    def normalize_username(cls, username: str) -> str:  # type: ignore[override]
+    def normalize_username(cls, username: str) -> str:
         return tidy(username)
 
     @property

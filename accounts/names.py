@@ -14,7 +14,7 @@ _PUNCTUATION = " .-_'’@+\u200c\u200d"
 
 
 def validate_username(username: str) -> None:
-    """A username stands in the address of a profile, so it keeps to letters, in any script, and a few marks."""
+    """Usernames must fit in an address, so they keep to letters, in any script, and a few marks."""
     for char in username:
         if unicodedata.category(char)[0] not in "LMN" and char not in _PUNCTUATION:
             raise ValidationError(_("A username can’t contain “%(char)s”."), params={"char": char})

@@ -61,7 +61,7 @@ def url(name: str, *schemes: str) -> SplitResult | None:
 
 def site_url() -> SplitResult | None:
     parts = url("SEVENUP_URL", "https", "http")
-    if parts and (not parts.hostname or parts.path.strip("/")):
+    if parts and (not parts.hostname or "@" in parts.netloc or parts.path.strip("/")):
         raise ImproperlyConfigured(
             "SEVENUP_URL must be an address with no path, like https://cards.example.com."
         )
@@ -127,6 +127,8 @@ def smtp() -> dict[str, Any]:
     parts = url("SEVENUP_SMTP_URL", "smtp", "smtp+tls", "smtps")
     if not parts:
         return {"EMAIL_HOST": ""}
+    if not parts.hostname:
+        raise ImproperlyConfigured("SEVENUP_SMTP_URL must name a mail server.")
     if not site_url():
         raise ImproperlyConfigured("SEVENUP_SMTP_URL needs SEVENUP_URL too, for the links in the mail.")
     return {

@@ -26,7 +26,7 @@ def build_application(pages: Application) -> Application:
     sockets: Application = CookieMiddleware(URLRouter(routes))
 
     async def application(scope: Scope, receive: object, send: object) -> None:
-        runtime.current()  # Daphne has no start-up event, so under runserver the first visit starts the loops.
+        runtime.current()  # Under runserver, which has no start-up event, the first visit starts the loops.
         if settings.BEHIND_PROXY:
             scope = as_forwarded(scope)
         if scope["type"] == "http":

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import django_stubs_ext
+from django.http.request import split_domain_port
 
 from sevenup import environment
 
@@ -22,9 +23,10 @@ REDIS_URL = environment.text("REDIS_URL") if environment.url("REDIS_URL", "redis
 
 _site = environment.site_url()
 SITE_URL = f"{_site.scheme}://{_site.netloc}" if _site else ""
+_site_host = split_domain_port(_site.netloc)[0] if _site else "localhost"
 NETWORK_URL = ""  # `serve` fills this in when it listens on the home network.
 # With no address given, the site answers to any name that the home network knows it by.
-ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", "[::1]"] if _site else ["*"]
+ALLOWED_HOSTS = [_site_host, "localhost", "127.0.0.1", "[::1]"] if _site else ["*"]
 
 _https = SITE_URL.startswith("https:")
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
@@ -104,9 +106,7 @@ PASSWORD_RESET_TIMEOUT = 24 * 3600
 
 globals().update(environment.smtp())
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = environment.text(
-    "SEVENUP_EMAIL_FROM", f"sevenup@{_site.hostname if _site else 'localhost'}"
-)
+DEFAULT_FROM_EMAIL = environment.text("SEVENUP_EMAIL_FROM", f"sevenup@{_site_host}")
 
 LANGUAGE_CODE = environment.text("SEVENUP_LANGUAGE", "en").lower()
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]

@@ -1,7 +1,6 @@
 """Gets the database and the static files ready. Several processes may do so at the same moment."""
 
 import hashlib
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,13 +12,22 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-logger = logging.getLogger(__name__)
+MIGRATION_LOCK = int.from_bytes(b"sevenup")
 
 
 @contextmanager
 def _one_at_a_time() -> Iterator[None]:
-    with FileLock(settings.DATA_DIR / "startup.lock"):
-        yield
+    if connection.vendor != "postgresql":
+        with FileLock(settings.DATA_DIR / "startup.lock"):
+            yield
+        return
+    # Processes that share a database needn't share a disk.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
 
 
 def migrate() -> None:

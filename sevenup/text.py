@@ -3,12 +3,13 @@
 import unicodedata
 
 _JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji need these two invisible marks.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # Letters and symbols that draw nothing.
 _FOLDED_SCRIPTS = ("LATIN", "GREEK")
 
 
 def tidy(typed: str) -> str:
     """One line of visible text, with single spaces and composed accents."""
-    spaced = " ".join(typed.split())
+    spaced = " ".join(typed.translate(dict.fromkeys(map(ord, _BLANKS), " ")).split())
     visible = (c for c in spaced if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
     return " ".join(unicodedata.normalize("NFC", "".join(visible)).split()).strip(_JOINERS + " ")
 

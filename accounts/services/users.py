@@ -34,7 +34,16 @@ def save_user(user: User, *, fields: list[str] | None = None) -> None:
     try:
         with transaction.atomic():
             user.save(update_fields=fields and [*fields, "username_key"])
+            if fields and "password" in fields:
+                user.sign_in_links.all().delete()
             if not is_new:
                 renamed.send(sender=User, user=user)
     except IntegrityError:
         raise UsernameTaken from None
+
+
+@transaction.atomic
+def save_password(user: User) -> None:
+    """A new password ends every other way in, unused sign-in links included."""
+    user.save(update_fields=["password"])
+    user.sign_in_links.all().delete()

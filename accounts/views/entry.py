@@ -12,12 +12,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts import forms
-from accounts.views.common import next_path
+from accounts.views.common import next_path, user_or_none
 from sevenup import limits
 
 
 @sensitive_post_parameters()
 def sign_up(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST" and (visitor := user_or_none(request)) and visitor.is_guest:
+        return redirect("accounts:password")  # A second account would leave the guest's games behind.
     form = forms.SignUpForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         limits.NEW_ACCOUNTS.spend(limits.address_of(request))

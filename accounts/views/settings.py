@@ -50,6 +50,8 @@ def preferences(request: HttpRequest) -> HttpResponse:
         form.instance.save(update_fields=User.PREFERENCES)
     if request.headers.get("Accept") == "application/json":
         return HttpResponse(status=204 if form.is_valid() else 400)
+    if form.errors:
+        messages.error(request, _("Those preferences couldn’t be saved. Choose them again."))
     return redirect(next_path(request, "accounts:settings"))
 
 
@@ -61,8 +63,7 @@ def password(request: HttpRequest) -> HttpResponse:
         return _keep_guest_account(request, user)
     form = (forms.NewPasswordForm if came_by_link(request) else forms.ChangePasswordForm)(user, data)
     if form.is_valid():
-        form.save(commit=False).save(update_fields=["password"])
-        user.sign_in_links.all().delete()
+        form.save()
         update_session_auth_hash(request, user)
         messages.success(request, _("Your password is changed. Other devices will ask for the new one."))
         return redirect("accounts:settings")

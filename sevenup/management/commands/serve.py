@@ -6,7 +6,7 @@ from typing import Any
 import segno
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.db import connections
+from django.db import DatabaseError, connections
 from django.urls import reverse
 
 from accounts.services import links
@@ -25,7 +25,13 @@ class Command(BaseCommand):
         if not 0 <= port <= 65535:
             raise CommandError(f"--port must be from 0 to 65535, not {port}.")
         host = "127.0.0.1" if host == "localhost" else host
-        startup.migrate()
+        if settings.SECURE_SSL_REDIRECT and not settings.BEHIND_PROXY:
+            # Without it every request looks like plain HTTP, and is redirected for ever.
+            raise CommandError("An https SEVENUP_URL needs a proxy in front, and SEVENUP_PROXY=on.")
+        try:
+            startup.migrate()
+        except DatabaseError as fault:
+            raise CommandError(f"Can't use the database: {fault}") from None
         startup.collect_static_files()
         setup_token = links.make_setup_token()
         connections.close_all()
