@@ -8,4 +8,5 @@ from games.services import changes
 
 @receiver(renamed)
 def show_new_name(user: User, **kwargs: object) -> None:
-    changes.touch(Game.objects.filter(seats__user=user))
+    seated, spoken = user.seats.values("game"), user.messages.values("game")
+    changes.touch(Game.objects.filter(pk__in=seated.order_by().union(spoken)))

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from games.views import actions, pages, scores
 
@@ -25,7 +25,7 @@ table_routes = [
     path("options/", actions.set_options, name="options"),
 ]
 
-game_routes = [
+game_routes: list[URLPattern | URLResolver] = [
     path("new/", pages.new_game, name="new"),
     path("<slug:code>/", include(table_routes)),
 ]

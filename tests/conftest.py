@@ -2,6 +2,7 @@ import pytest
 
 from sevenup import limits
 from tests.factories import UserFactory
+from tests.helpers import gather, start_game
 
 
 @pytest.fixture
@@ -27,6 +28,18 @@ def stranger(db):
 @pytest.fixture
 def staff(db):
     return UserFactory(username="Staff", is_staff=True, is_superuser=True)
+
+
+@pytest.fixture
+def lobby_code(ada, bo, cy):
+    """A table that is still gathering: Ada, who hosts, then Bo and Cy."""
+    return gather(ada, bo, cy)
+
+
+@pytest.fixture
+def game_code(ada, bo, cy):
+    """The same table, just dealt."""
+    return start_game(ada, bo, cy)
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """The easy bot: rules of thumb, with no memory of the cards gone and no reading of the bids."""
 
+import math
+
 from games.rules import Card, Move, Phase, Play, SeatView, rank_of, suit_of, winning_play
 
 ACE = 12
@@ -23,7 +25,7 @@ def _chance(card: Card, view: SeatView) -> float:
     higher = ACE - rank_of(card)
     if suit_of(card) == view.trump:
         # A higher trump is spent on another trick more often when there are many tricks.
-        return (1 - share_dealt_to_others / view.cards**0.75) ** higher
+        return (1 - share_dealt_to_others / math.pow(view.cards, 0.75)) ** higher
     leads = view.seat == (view.dealer + 1) % view.seats
     suit_is_led = 1.0 if leads and view.cards == 1 else min(0.9, 0.1 + 0.15 * view.cards)
     not_trumped = 0.8 ** (view.seats - 1) if view.cards < 4 else 0.92 ** (view.seats - 1)

@@ -23,13 +23,13 @@ class TurnedAway(Exception):
 
 
 def may_see(table: Table, login: Login | None) -> bool:
-    return table.is_visible_to(login and login.user_id, is_staff=bool(login and login.is_staff))
+    return table.is_visible_to(login.user_id if login else None, is_staff=bool(login and login.is_staff))
 
 
 def check(*, code: str, session_key: str | None, address: str) -> tuple[Login | None, Table]:
     login = read_login(session_key)
     try:
-        table = tables.guarded_table(code, user_id=login and login.user_id, address=address)
+        table = tables.guarded_table(code, user_id=login.user_id if login else None, address=address)
     except Game.DoesNotExist:
         raise TurnedAway(NO_SUCH_GAME) from None
     except limits.RateLimited:

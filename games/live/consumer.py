@@ -54,6 +54,7 @@ class TableConsumer(AsyncWebsocketConsumer):
         self.runtime = runtime.current()
         self.allowance = admission.FrameAllowance()
         self.hand_free = parse_qs(scope["query_string"].decode("latin-1")).get("view") == ["tv"]
+        await self.accept()  # Even to turn it away: a browser learns nothing from a refused handshake.
         try:
             await self.sit_down(
                 code=scope["url_route"]["kwargs"]["code"],
@@ -73,7 +74,6 @@ class TableConsumer(AsyncWebsocketConsumer):
         if settings.RATE_LIMITS and self.runtime.sockets_held[self.holder] >= admission.SOCKETS_PER_USER:
             raise admission.TurnedAway(TOO_MANY)
         self.runtime.sockets_held[self.holder] += 1
-        await self.accept()
         # Entering before the read that is shown leaves no gap for a change to fall into.
         self.room = room = self.runtime.hub.enter(self, table)
         table, away = await database.run(admission.sit_down, table=table, player_id=self.player_id)
@@ -150,7 +150,8 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def show_talk(self, table: Table, *, is_player: bool) -> None:
         """Watchers get the reactions as they happen; the chat is the players' own."""
-        seen, self.last_message_id = self.last_message_id, table.talk[-1].id if table.talk else 0
+        seen = self.last_message_id
+        self.last_message_id = max(seen or 0, table.talk[-1].id if table.talk else 0)
         if seen == self.last_message_id:
             return
         new = [
@@ -163,5 +164,12 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.send_frame(frames.talk(table, new, fresh=seen is not None))
 
     async def send_frame(self, frame: frames.Frame) -> None:
-        if self.room:
-            await self.send(msgspec.json.encode(frame).decode())
+        if self.room is None:
+            return
+        text = msgspec.json.encode(frame).decode()
+        try:
+            await self.send(text)
+        except Exception as fault:
+            # Daphne raises for a socket that is closing, which must not cost the rest of the table a state.
+            logger.debug("A socket can't be written to: %r", fault)
+            self.leave()

@@ -99,7 +99,9 @@ def _plays(plays: Iterable[rules.Play]) -> list[Frame]:
 
 def _last_trick(table: Table) -> Frame | None:
     last = table.last_trick
-    return last and {
+    if last is None:
+        return None
+    return {
         "round": last.round_number,
         "number": last.number,
         "winner": last.trick.winner,

@@ -112,7 +112,7 @@ class Table:
         return None if user_id is None else next((s for s in self.seats if s.user_id == user_id), None)
 
     def view(self, position: int | None) -> rules.SeatView | None:
-        return self.round and rules.view_of(self.round, position)
+        return rules.view_of(self.round, position) if self.round else None
 
     def is_visible_to(self, user_id: int | None, *, is_staff: bool) -> bool:
         if self.watchers_allowed or is_staff or self.seat_of(user_id):

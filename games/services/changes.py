@@ -79,7 +79,8 @@ def _due_at(table: Table) -> datetime | None:
     mover = table.to_move
     if mover is None or table.paused or not mover.is_moved_by_bot:
         return None
-    return timezone.now() + timedelta(seconds=_bot_delay(table))
+    # Counted from the last move, so that chat can't keep putting a bot off.
+    return (table.moved_at or timezone.now()) + timedelta(seconds=_bot_delay(table))
 
 
 def _bot_delay(table: Table) -> float:

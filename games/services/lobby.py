@@ -56,7 +56,8 @@ def add_bot(*, code: str, by: int, level: str) -> None:
 
 def leave(*, code: str, user_id: int) -> None:
     with changes.locked(code) as table:
-        _vacate(table, changes.require_seat(table, user_id))
+        if seat := table.seat_of(user_id):  # Otherwise it is a second click on the same button.
+            _vacate(table, seat)
 
 
 def remove_seat(*, code: str, by: int, seat_id: int) -> None:

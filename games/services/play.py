@@ -80,6 +80,7 @@ def _ask_rules(table: Table, seat: TableSeat, step: int, move: rules.Move) -> ru
 
 
 def _end_round(table: Table, round_: rules.Round, number: int) -> Table:
+    assert table.round_id
     scores = []
     for bid, tricks, before in zip(round_.bids, round_.taken, table.totals, strict=True):
         assert bid is not None

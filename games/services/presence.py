@@ -20,7 +20,7 @@ def arrive(*, code: str, user_id: int) -> None:
     with changes.locked(code) as table:
         seat = changes.require_seat(table, user_id)
         Seat.objects.filter(pk=seat.id).update(present_until=timezone.now() + LEASE, minded=False)
-        if seat.minded and table.in_play:
+        if seat.minded:
             changes.reread_and_save(table)
 
 
@@ -40,6 +40,9 @@ def renew(*, here: Mapping[int, Collection[int]], left: Collection[int]) -> dict
             away[game_id].add(position)
     if left or renewed:
         with transaction.atomic():
-            Seat.objects.filter(pk__in=left, present_until__gt=now + GRACE).update(present_until=now + GRACE)
-            Seat.objects.filter(pk__in=renewed).update(present_until=now + LEASE)
+            # Waiting for one seat while holding another could deadlock with a move. The next beat renews it.
+            free = Seat.objects.select_for_update(skip_locked=True).filter(pk__in=[*left, *renewed])
+            seats = Seat.objects.filter(pk__in=list(free.values_list("pk", flat=True)))
+            seats.filter(pk__in=left, present_until__gt=now + GRACE).update(present_until=now + GRACE)
+            seats.filter(pk__in=renewed).update(present_until=now + LEASE)
     return {game_id: frozenset(positions) for game_id, positions in away.items()}

@@ -49,6 +49,7 @@ def nudge(*, code: str, user_id: int | None) -> None:
 
 def _add(table: Table, user_id: int | None, **content: object) -> None:
     changes.require_seat(table, user_id)
+    assert user_id is not None
     if settings.RATE_LIMITS:
         said = Message.objects.filter(game=table.id)
         just_said = said.filter(author=user_id, sent_at__gt=timezone.now() - timedelta(minutes=1))

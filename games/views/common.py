@@ -56,13 +56,19 @@ def table_action(action: Callable[[HttpRequest, str, User], str | None]) -> View
     @require_POST
     @functools.wraps(action)
     def view(request: HttpRequest, code: str) -> HttpResponse:
-        if not request.user.is_authenticated:
-            return redirect_to_login(reverse("games:game", args=[code]))
-        user, code = signed_in_user(request), find_table(request, code).code
-        limits.TABLE_ACTIONS.spend(user.pk)
         wants_json = request.headers.get("Accept") == "application/json"
+        if not request.user.is_authenticated:
+            if wants_json:  # fetch() would follow a redirect, and take the sign-in page for success.
+                return JsonResponse({"message": _("You have been signed out.")}, status=403)
+            return redirect_to_login(reverse("games:game", args=[code]))
         try:
+            user, code = signed_in_user(request), find_table(request, code).code
+            limits.TABLE_ACTIONS.spend(user.pk)
             code = action(request, code, user) or code
+        except limits.RateLimited as limit:
+            if wants_json:
+                return JsonResponse({"message": str(limit.message)}, status=429)
+            raise
         except Game.DoesNotExist:
             raise Http404 from None
         except refusals.Refusal as refusal:

@@ -92,7 +92,8 @@ def join_as_guest(request: HttpRequest, code: str) -> HttpResponse:
 def tv(request: HttpRequest, table: Table) -> HttpResponse:
     if table.status == Game.Status.CANCELLED:
         return redirect("games:game", table.code)
-    context = _table_context(request, table) | {"tv": True, "me": None, "is_host": False}
+    context = _table_context(request, table)
+    context.update(tv=True, me=None, is_host=False)
     context["config"]["socket"] += "?view=tv"
     if table.is_over:
         return render(request, "games/scoreboard.html", context | scores.context(table))

@@ -1,0 +1,41 @@
+"""Brings a game to a given stage, through the services."""
+
+from games import bots
+from games.selectors import tables
+from games.services import lobby, play
+
+
+def gather(host, *others, bots=0):
+    """Seats the people in this order, then the bots. Returns the table's code."""
+    code = lobby.create_game(host=host).code
+    for user in others:
+        lobby.join(code=code, user=user)
+    for _ in range(bots):
+        lobby.add_bot(code=code, by=host.pk, level="easy")
+    return code
+
+
+def start_game(host, *others, bots=0):
+    code = gather(host, *others, bots=bots)
+    lobby.start(code=code, by=host.pk)
+    return code
+
+
+def move(table):
+    """Makes the easy bot's choice for whoever is to move. Returns the table after it."""
+    seat = table.to_move
+    choice = bots.choose(table.view(seat.position), "easy")
+    if seat.is_moved_by_bot:
+        return play.make_bot_move(code=table.code, step=table.step, move=choice)
+    return play.make_move(code=table.code, user_id=seat.user_id, step=table.step, move=choice)
+
+
+def play_until(code, reached):
+    table = tables.get_table(code)
+    while not reached(table):
+        table = move(table)
+    return table
+
+
+def play_to_end(code):
+    return play_until(code, lambda table: table.is_over)

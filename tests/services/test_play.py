@@ -1,0 +1,87 @@
+import pytest
+
+from games import refusals, rules
+from games.models import Bid, Game, Play, RoundScore
+from games.selectors import tables
+from games.selectors.tables import get_table
+from games.services import changes, play
+from tests.helpers import move, play_to_end, play_until, start_game
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_remembered_table_equals_a_fresh_read_after_every_move(ada, bo):
+    table = get_table(start_game(ada, bo, bots=1))
+    while not table.is_over:
+        before, table = table, move(table)
+        assert (table.step, table.version) == (before.step + 1, before.version + 1)
+        assert tables.recall(table.code, table.version) == table == tables.read_table(table.code)
+        assert Game.objects.get().turn == table.round.turn
+
+
+def test_a_whole_game_is_stored(ada):
+    table = play_to_end(start_game(ada, bots=3))
+    game = Game.objects.get()
+    assert (game.status, game.turn, game.due_at) == (Game.Status.FINISHED, None, None)
+    assert tuple(line.cards for line in table.sheet) == rules.HAND_SIZES
+    assert [line.dealer for line in table.sheet] == [(table.sheet[0].dealer + n) % 4 for n in range(13)]
+    assert (Bid.objects.count(), Play.objects.count(), RoundScore.objects.count()) == (52, 196, 52)
+    for seat in game.seats.all():
+        assert seat.score == sum(s.tricks + 10 * (s.bid == s.tricks) for s in seat.scores.all())
+        assert seat.place == 1 + game.seats.filter(score__gt=seat.score).count()
+        assert {row.chosen_by for row in (*seat.bids.all(), *seat.plays.all())} == {
+            "person" if seat.user else "bot"
+        }
+    with pytest.raises(refusals.NotYourTurn):
+        play.make_move(code=table.code, user_id=ada.pk, step=table.step, move=0)
+
+
+def test_the_last_trick_outlives_its_round(game_code):
+    table = play_until(game_code, lambda table: table.round_number == 2)
+    assert table.last_trick.round_number == 1
+    assert table.sheet[0].scores[table.last_trick.trick.winner].tricks == 1
+
+
+def test_a_barred_bid_is_refused_with_its_reason(game_code):
+    table = get_table(game_code)
+    for _ in range(2):
+        table = play.make_move(code=game_code, user_id=table.to_move.user_id, step=table.step, move=0)
+    with pytest.raises(refusals.IllegalMove, match=r"bid 1: the bids may not add up to 1 trick\."):
+        play.make_move(code=game_code, user_id=table.to_move.user_id, step=table.step, move=1)
+    assert get_table(game_code) == table
+
+
+def test_nobody_moves_in_the_lobby(lobby_code, ada):
+    with pytest.raises(refusals.NotYourTurn):
+        play.make_move(code=lobby_code, user_id=ada.pk, step=0, move=0)
+
+
+def test_a_bot_never_moves_for_a_person(game_code):
+    with pytest.raises(refusals.Stale):
+        play.make_bot_move(code=game_code, step=0, move=0)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_move_that_is_rolled_back_is_forgotten(game_code):
+    def move_then_fail():
+        with changes.locked(game_code) as table:
+            move(table)
+            raise RuntimeError
+
+    before = get_table(game_code)
+    with pytest.raises(RuntimeError):
+        move_then_fail()
+    assert tables.recall(game_code, before.version + 1) is None
+    assert get_table(game_code) == tables.read_table(game_code) == before
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_failed_announcement_does_not_fail_the_move(game_code):
+    def broken(**kwargs):
+        raise ConnectionError
+
+    changes.table_changed.connect(broken)
+    try:
+        move(get_table(game_code))
+    finally:
+        changes.table_changed.disconnect(broken)
+    assert Bid.objects.count() == 1
