@@ -1,0 +1,31 @@
+import asyncio
+
+import pytest
+
+from games.live import database, runtime
+from tests.live.sockets import Socket
+
+
+@pytest.fixture
+async def live(transactional_db, monkeypatch):
+    """The process's runtime. It has no heartbeat or poll but those that the test calls."""
+    monkeypatch.setattr(runtime, "HEARTBEAT_SECONDS", 3600)
+    monkeypatch.setattr(runtime, "POLL_SECONDS", 3600)
+    running = runtime.current()
+    yield running
+    await running.stop()
+    await database.run(lambda: None)  # Lets a write under way end before the tables are emptied.
+
+
+@pytest.fixture
+async def connect(live):
+    """Opens a socket on a game, as a user or as nobody."""
+    opened = []
+
+    async def open_socket(code, user=None, **options):
+        socket = await Socket.open(code, user, **options)
+        opened.append(socket)
+        return socket
+
+    yield open_socket
+    await asyncio.gather(*(socket.close() for socket in opened))
