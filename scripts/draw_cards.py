@@ -93,7 +93,8 @@ def line(course: str, colour: str = INK, width: float = 0.7) -> str:
 
 
 def dots(spots: list[tuple[float, float]], radius: float, fill: str) -> str:
-    return "".join(f'<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}"/>' for x, y in spots)
+    circle = f"a{radius} {radius} 0 1 0 .01 0z"
+    return shape("".join(f"M{x} {y - radius:g}{circle}" for x, y in spots), fill)
 
 
 def pip(suit: str, x: float, y: float, size: int) -> str:
@@ -266,7 +267,8 @@ def sprite() -> str:
             for size in PIP_SIZES
         ),
         *(
-            f'<path id="r{rank}" d="{course}" fill="none" stroke="currentColor" stroke-width="3.7" {ROUNDED}/>'
+            f'<path id="r{rank}" d="{course}" fill="none" stroke="currentColor" '
+            f'stroke-width="3.7" {ROUNDED}/>'
             for rank, course in RANKS.items()
         ),
     ]
