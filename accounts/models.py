@@ -73,8 +73,8 @@ class User(AbstractUser):
             raise ValidationError({"username": self.unique_error_message(User, ["username"])})
 
     @classmethod
-    def normalize_username(cls, username: str) -> str:
-        return tidy(username)
+    def normalize_username(cls, username: str | None) -> str:
+        return tidy(username or "")  # The admin's form passes None for a name that it has refused.
 
     @property
     def name(self) -> str:

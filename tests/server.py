@@ -45,6 +45,9 @@ class Server:
 
     def start(self, *arguments):
         self.launch("serve", "--port", str(self.port), *arguments)
+        return self.wait_until_ready()
+
+    def wait_until_ready(self):
         self.port = int(self.wait_for(_READY)[1])
         return self
 

@@ -1,0 +1,119 @@
+import re
+
+import pytest
+
+from accounts.models import User
+from games.selectors.tables import get_table
+from games.services import lobby
+from tests.accounts.visits import (
+    NEW_PASSWORD,
+    account_fields,
+    browser,
+    link_for,
+    new_password_fields,
+    sign_in,
+    who,
+)
+from tests.factories import PASSWORD
+
+
+def test_a_new_name_shows_at_open_tables(ada):
+    code = lobby.create_game(host=ada).code
+    before = get_table(code)
+    browser(ada).post("/accounts/settings/", {"display_name": " Aunt  Ada "})
+    assert get_table(code).seats[0].name == "Aunt Ada"
+    assert get_table(code).version > before.version
+
+
+def test_a_name_changed_in_the_admin_does_too(ada, staff):
+    code = lobby.create_game(host=ada).code
+    before = get_table(code)
+    fields = {"username": "Ada", "display_name": "Aunt Ada", "is_active": "on"}
+    assert browser(staff).post(f"/admin/accounts/user/{ada.pk}/change/", fields).status_code == 302
+    assert get_table(code).version > before.version
+
+
+def test_the_admin_adds_users_but_no_lookalikes(ada, staff):
+    def add(name):
+        return browser(staff).post("/admin/accounts/user/add/", account_fields(name, usable_password="true"))
+
+    assert "Someone already has that username" in add("ADA").text
+    add("Di")
+    assert sign_in(browser(), "di").status_code == 302
+
+
+def test_settings_list_the_guests_i_invited(ada, bo, guest):
+    assert browser(ada).get("/accounts/settings/").context["guests"] == [guest]
+    assert browser(bo).get("/accounts/settings/").context["guests"] == []
+
+
+def test_preferences_are_saved_and_touch_nothing_else(ada):
+    assert not ada.auto_play
+    fields = {"large_print": "on", "theme": "dark", "is_staff": "on"}
+    response = browser(ada).post("/accounts/preferences/", fields, headers={"Accept": "application/json"})
+    ada.refresh_from_db()
+    assert (response.status_code, ada.large_print, ada.theme, ada.is_staff) == (204, True, "dark", False)
+
+
+def test_bad_preferences_are_refused(ada):
+    client, fields = browser(ada), {"large_print": "on", "theme": "plaid"}
+    assert (
+        client.post("/accounts/preferences/", fields, headers={"Accept": "application/json"}).status_code
+        == 400
+    )
+    assert "couldn’t be saved" in client.post("/accounts/preferences/", fields, follow=True).text
+    assert not User.objects.get().large_print
+
+
+def test_changing_a_password_needs_the_old_one_and_signs_out_other_devices(ada):
+    here, elsewhere = browser(ada), browser(ada)
+    refused = here.post("/accounts/password/", new_password_fields(old_password="not the one"))
+    assert list(refused.context["form"].errors) == ["old_password"]
+    here.post("/accounts/password/", new_password_fields(old_password=PASSWORD))
+    assert (who(here), who(elsewhere)) == (ada, None)
+    assert sign_in(elsewhere, "Ada", NEW_PASSWORD).status_code == 302
+
+
+def test_a_guest_keeps_their_account_and_games(client, guest):
+    code, device = lobby.create_game(host=guest).code, browser(guest)
+    assert device.get("/accounts/signup/").url == "/accounts/password/"
+    assert "Someone already has" in device.post("/accounts/password/", account_fields("ada")).text
+    device.post("/accounts/password/", account_fields("Nan"))
+    sign_in(client, "nan")
+    assert who(client) == who(device) == guest
+    assert code in client.get("/").text
+
+
+@pytest.fixture
+def mail(settings, ada, mailoutbox):
+    settings.EMAIL_HOST, settings.SITE_URL = "localhost", "http://cards.test"
+    User.objects.update(email="ada@cards.test")
+    ada.refresh_from_db()
+    return mailoutbox
+
+
+def forget(email="ada@cards.test"):
+    return browser().post("/accounts/forgotten/", {"email": email})
+
+
+def test_reset_by_mail_works_once_and_ends_old_links(client, ada, mail):
+    old_link = link_for(ada, ada)
+    assert forget("nobody@cards.test").url == forget().url
+    (message,) = mail
+    link = re.search(r"http://cards\.test(/\S+)", message.body)[1]
+    client.post(client.get(link).url, new_password_fields())
+    assert who(client) == ada
+    assert not browser().get(link, follow=True).context["validlink"]
+    assert browser().post(old_link).status_code == 410
+
+
+def test_no_mail_without_a_mail_server(client, mail, settings):
+    settings.EMAIL_HOST = ""
+    forget()
+    assert not client.get("/accounts/forgotten/").context["can_mail"]
+    assert mail == []
+
+
+def test_reset_mails_are_limited(mail, rate_limits):
+    assert [forget().status_code for _ in range(6)] == [302] * 5 + [429]
+    assert len(mail) == 5

@@ -1,0 +1,68 @@
+import re
+import stat
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from sevenup import environment
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "read"),
+    [
+        ("SEVENUP_DEBUG", "maybe", lambda: environment.switch("SEVENUP_DEBUG", default=False)),
+        *[
+            ("SEVENUP_BOT_DELAY", value, lambda: environment.seconds("SEVENUP_BOT_DELAY", most=60))
+            for value in ("soon", "-1", "nan", "61")
+        ],
+        *[
+            ("SEVENUP_URL", value, environment.site_url)
+            for value in ("cards.test", "https://", "https://cards.test/up", "https://me:hush@cards.test")
+        ],
+        *[
+            ("DATABASE_URL", value, lambda: environment.database(None))
+            for value in ("mysql://me:hush@db/x", "postgres://me:hush@db:port/x", "postgres://me:hush@db")
+        ],
+        *[("SEVENUP_SMTP_URL", value, environment.smtp) for value in ("smtp://me:hush@mail.test", "smtp://")],
+        *[("SEVENUP_TIME_ZONE", value, environment.time_zone) for value in ("Mars/Base", "Europe", "../x")],
+    ],
+)
+def test_a_wrong_setting_is_named_without_its_password(monkeypatch, name, value, read):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(ImproperlyConfigured, match=name) as fault:
+        read()
+    assert "hush" not in str(fault.value)
+
+
+def test_a_data_directory_that_cannot_be_made_is_named(monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SEVENUP_DATA_DIR", str(tmp_path / "file"))
+    with pytest.raises(ImproperlyConfigured, match=re.escape(str(tmp_path))):
+        environment.data_dir()
+
+
+def test_the_secret_is_made_once_and_kept_private(tmp_path):
+    with ThreadPoolExecutor(8) as starts:
+        (key,) = set(starts.map(environment.secret_key, [tmp_path] * 8))
+    assert len(key) >= 50
+    assert stat.S_IMODE((tmp_path / "secret_key").stat().st_mode) == 0o600
+
+
+def test_a_given_secret_is_not_written_down(monkeypatch, tmp_path):
+    monkeypatch.setenv("SEVENUP_SECRET_KEY", "given")
+    assert environment.secret_key(tmp_path) == "given"
+    assert not list(tmp_path.iterdir())
+
+
+def test_smtp_address_is_unpacked(monkeypatch):
+    monkeypatch.setenv("SEVENUP_URL", "https://cards.test")
+    monkeypatch.setenv("SEVENUP_SMTP_URL", "smtp+tls://me%40home:p%2Fw@mail.test")
+    assert environment.smtp() == {
+        "EMAIL_HOST": "mail.test",
+        "EMAIL_PORT": 587,
+        "EMAIL_HOST_USER": "me@home",
+        "EMAIL_HOST_PASSWORD": "p/w",
+        "EMAIL_USE_TLS": True,
+        "EMAIL_USE_SSL": False,
+    }

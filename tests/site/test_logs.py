@@ -1,0 +1,25 @@
+import logging
+
+import pytest
+
+from sevenup.logs import RedactingFormatter
+
+
+@pytest.mark.parametrize(
+    ("line", "logged"),
+    [
+        ("Gone: /accounts/link/0123abcd/", "Gone: /accounts/link/.../"),
+        ("Gone: /accounts/setup/0123abcd/", "Gone: /accounts/setup/.../"),
+        ("/accounts/reset/MQ/d0a-12ef/", "/accounts/reset/MQ/.../"),
+        ("/ws/games/abcdefgh2345/", "/ws/games/abcd.../"),
+        ("/games/ABCDEFGH2345/start/", "/games/ABCD.../start/"),
+        ("redis://:hush@cache:6379", "redis://:...@cache:6379"),
+        ("failed\nDETAIL: row (AS, KH)", "failed\nDETAIL: ..."),
+        ("/games/new/", "/games/new/"),
+    ],
+)
+def test_keys_stay_out_of_messages_and_tracebacks(line, logged):
+    formatter = RedactingFormatter()
+    assert formatter.format(logging.makeLogRecord({"msg": line})) == logged
+    raised = logging.makeLogRecord({"exc_info": (ValueError, ValueError(line), None)})
+    assert formatter.format(raised).endswith(logged)

@@ -1,0 +1,27 @@
+import pytest
+
+from tests.system import stores
+from tests.system.player import Player
+
+
+@pytest.fixture
+def shared_stores():
+    with stores.postgres() as database, stores.redis() as redis:
+        yield {"DATABASE_URL": database, "REDIS_URL": redis, "SEVENUP_SECRET_KEY": "the same for both"}
+
+
+async def test_two_processes_with_no_common_disk_start_together_and_share_a_game(shared_stores, make_server):
+    servers = [make_server(folder, SEVENUP_BOT_DELAY=0, **shared_stores) for folder in ("one", "two")]
+    for server in servers:
+        server.launch("serve", "--port", "0")
+    one, two = (server.wait_until_ready() for server in servers)
+    async with Player(one.url) as ada, Player(two.url) as bo:
+        await ada.sign_up("Ada")
+        await bo.sign_up("Bo")
+        table = await ada.post("/games/new/")
+        await bo.post(f"{table}join/")
+        await bo.sit(table)
+        await ada.post(f"{table}bots/", level="easy")
+        await ada.post(f"{table}start/")
+        assert len((await bo.next_state(lambda state: state["phase"] == "bidding"))["hand"]) == 1
+    assert "Traceback" not in one.output + two.output

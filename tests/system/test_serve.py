@@ -1,0 +1,104 @@
+import re
+import socket
+
+import aiohttp
+import pytest
+
+from sevenup.addresses import network_addresses
+from tests.system.player import Player
+
+
+@pytest.fixture
+def held_port():
+    """Bound, so that nothing else can have it, but not listening."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
+async def test_a_first_start_serves_files_and_offers_an_admin_once(make_server):
+    server = make_server().start()
+    assert f"ready at {server.url}/" in server.output
+    async with Player(server.url) as owner:
+        assert (await owner.http.get("/healthz")).status == 200
+        assert "DEBUG" not in await (await owner.http.get("/nowhere/")).text()
+        home = await (await owner.http.get("/")).text()
+        styles = await owner.http.get(re.search(r'/static/[^"]+\.css', home)[0])
+        assert "immutable" in styles.headers["Cache-Control"]
+        await owner.sign_up("Owner", server.wait_for(r"/accounts/setup/\w+/")[0])
+        assert server.stop() == 0
+        server.start()
+        assert (await owner.http.get("/admin/")).url.path == "/admin/"
+    assert server.output.count("no admin yet") == 1
+    assert "Traceback" not in server.output
+
+
+async def test_on_the_home_network_it_prints_and_shares_its_address(make_server):
+    server = make_server().start("--host", "0.0.0.0")
+    async with Player(server.url) as host:
+        await host.sign_up("Ada")
+        lobby = await (await host.http.get(await host.post("/games/new/"))).text()
+    if addresses := network_addresses():
+        url = f"http://{addresses[0]}:{server.port}/"
+        assert f"On your network: {url}" in server.output
+        assert "█" in server.output
+        assert f"{url}games/" in lobby
+    else:
+        assert "no network address" in server.output
+
+
+async def test_behind_a_proxy_it_serves_https(make_server):
+    server = make_server(SEVENUP_URL="https://cards.test", SEVENUP_PROXY="on").start()
+    async with Player(server.url) as proxy:
+
+        async def get(scheme):
+            headers = {"Host": "cards.test", "X-Forwarded-Proto": scheme}
+            return await proxy.http.get("/accounts/login/", headers=headers, allow_redirects=False)
+
+        assert (await get("http")).headers["Location"] == "https://cards.test/accounts/login/"
+        assert (await get("https")).cookies["csrftoken"]["secure"]
+        assert (await proxy.http.get("/healthz", allow_redirects=False)).status == 200
+
+
+def refusal(server, *arguments):
+    server.launch("serve", *arguments)
+    assert server.wait() == 1
+    assert "Traceback" not in server.output
+    assert "ready" not in server.output.replace("already", "")
+    return server.output
+
+
+def test_a_busy_port_is_an_error(make_server):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        assert f"Can't listen on 127.0.0.1:{port}" in refusal(make_server(), "--port", str(port))
+
+
+def test_a_database_that_is_away_is_an_error(make_server, held_port):
+    server = make_server(DATABASE_URL=f"postgres://me:hush@127.0.0.1:{held_port}/sevenup")
+    assert "Can't use the database" in refusal(server, "--port", "0")
+    assert "hush" not in server.output
+
+
+@pytest.mark.parametrize(
+    ("env", "named"),
+    [
+        ({"SEVENUP_BOT_DELAY": "soon"}, "SEVENUP_BOT_DELAY"),
+        ({"SEVENUP_URL": "https://cards.test"}, "SEVENUP_PROXY"),
+    ],
+)
+def test_a_wrong_setting_is_one_line(make_server, env, named):
+    (line,) = refusal(make_server(**env), "--port", "0").splitlines()
+    assert named in line
+
+
+async def test_sockets_refuse_other_origins_and_huge_frames(make_server):
+    server = make_server().start()
+    async with Player(server.url) as ada:
+        await ada.sign_up("Ada")
+        table = await ada.post("/games/new/")
+        with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+            await ada.sit(table, origin="http://127.0.0.1")
+        await ada.sit(table)
+        await ada.socket.send_str(" " * (16 * 1024 + 1))
+        assert "error" not in [frame.json()["type"] async for frame in ada.socket]
