@@ -34,7 +34,8 @@ def test_no_page_depends_on_the_hands(game_code, ada, staff):
         paths = [f"/games/{game_code}/{page}" for page in PAGES]
         paths += ["/", f"/admin/games/game/{game.pk}/change/"]
         texts = [client.get(path).text for client in clients for path in paths]
-        return [re.sub(r"\b[A-Za-z0-9]{64}\b|\d+\s(second|minute)s? ago|\bnow\b", "", text) for text in texts]
+        # CSRF tokens differ on every page.
+        return [re.sub(r"\b[A-Za-z0-9]{64}\b", "", text) for text in texts]
 
     play_until(game_code, lambda table: table.round_number == 7)
     game, clients = Game.objects.get(), [browser(ada), browser(staff)]
