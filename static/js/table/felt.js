@@ -35,6 +35,8 @@ export class Felt {
       const from = document.querySelector(`#hand [data-card="${card}"]`) ?? plate;
       const played = placeCard(slot, card);
       if (played && !isFirst) fly(played, from.getBoundingClientRect(), { arriving: true });
+      if (scene.phase === "bidding" && seat.bid !== null) slot.dataset.bid = String(seat.bid);
+      else delete slot.dataset.bid;
       slot.classList.toggle("winning", scene.winning === index);
       slot.classList.toggle("taken", scene.takenBy === index);
       slot.classList.toggle("awaited", scene.turn === index && scene.phase === "playing");
@@ -95,7 +97,9 @@ export class Felt {
  */
 function drawPlate(plate, scene, seat, index, isAway) {
   const playing = scene.phase !== "bidding" && seat.bid !== null;
-  one(".name", plate).textContent = index === scene.you ? need(seat) : seat.name;
+  const name = index === scene.you ? need(seat) : seat.name;
+  one(".name", plate).textContent = name;
+  one(".name", plate).classList.toggle("long", /\S{12}/.test(name));
   one(".tally", plate).textContent = tally(scene, seat);
   const facts = [make("span", "score", fill(ngettext("%(score)s pt", "%(score)s pts", seat.score), { score: seat.score }))];
   if (scene.dealer === index) facts.push(make("span", "badge dealer", gettext("Dealer")));
