@@ -21,5 +21,5 @@ TIME_ZONE = "UTC"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
 if "sqlite" in DATABASES["default"]["ENGINE"]:
-    # A file, so that threads race for it as they do on a real site.
-    DATABASES["default"]["TEST"] = {"NAME": f"{_data_dir}/test.sqlite3"}
+    # A file, so that threads race for it as on a real site, and a real server can share it.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_data_dir}/sevenup.sqlite3"}

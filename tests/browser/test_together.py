@@ -1,0 +1,112 @@
+"""Getting in, talking, and running a table."""
+
+from playwright.sync_api import expect
+
+from accounts.models import User
+from games.selectors import tables
+from tests.browser.driving import PHONE
+from tests.helpers import gather, play_until, start_game
+
+
+def test_a_newcomer_types_a_name_and_is_seated(person, ada):
+    code = gather(ada)
+    host = person(ada).visit(f"/games/{code}/")
+    guest = person(size=PHONE, touch=True).visit(f"/games/{code}/")
+    guest.page.get_by_label("Your name").fill("  <b>Grandpa</b> ")
+    guest.page.locator("main form button").tap()
+    guest.sees("You have a seat")
+    host.sees("<b>Grandpa</b>")
+    host.button("Add easy bot").click()
+    host.button("Start game").click()
+    guest.sees("Round 1/13")
+    expect(host.page.locator(".plate .name").filter(has_text="<b>Grandpa</b>")).to_be_visible()
+
+
+def test_a_newcomer_joins_by_keyboard_and_their_inviter_signs_in_another_device(person, ada):
+    code = gather(ada)
+    guest = person().visit(f"/games/{code}/")
+    expect(guest.page.get_by_label("Your name")).to_be_focused()
+    guest.page.keyboard.type("Nan\n")
+    guest.sees("You have a seat")
+    host = person(ada).visit("/accounts/settings/")
+    host.page.locator(f'form[action$="/{User.objects.get(display_name="Nan").pk}/link/"] button').click()
+    tablet = person().visit(host.page.locator("#share-address").inner_text())
+    tablet.page.locator("main form button").click()
+    tablet.sees("Hello, Nan")
+
+
+def test_a_removed_player_sees_the_invitation_again(person, ada, bo):
+    code = gather(ada, bo)
+    host, other = person(ada).visit(f"/games/{code}/"), person(bo).visit(f"/games/{code}/")
+    host.button("Remove Bo").click()
+    expect(other.page.locator("form[action$='/join/']")).to_be_visible()
+
+
+def test_chat_is_kept_and_reactions_show_at_the_seat(person, ada, bo, cy):
+    code = start_game(ada, bo, cy)
+    speaker, listener = person(ada).sit(code), person(bo, size=PHONE, touch=True).sit(code)
+    speaker.button("Chat").click()
+    speaker.page.get_by_label("Your message").fill("Good <i>luck</i>")
+    speaker.page.keyboard.press("Enter")
+    expect(listener.page.locator("#unread")).to_be_visible()
+    speaker.button("👏").click()
+    expect(listener.page.locator(".bubble")).to_have_text("👏")
+    listener.sit(code).button("Chat").tap()
+    expect(listener.page.locator("#chat-log")).to_contain_text("Good <i>luck</i>")
+
+
+def test_a_slow_player_can_be_nudged(person, ada, bo, cy):
+    code = play_until(start_game(ada, bo, cy), lambda table: table.round.turn == 1).code
+    slow, waiting = person(bo).sit(code), person(ada).sit(code)
+    waiting.button("Nudge").click()
+    expect(slow.page.locator("#announcements")).to_contain_text("Ada is waiting for you")
+
+
+def test_pause_and_resume_by_keyboard(person, ada, bo, cy):
+    code = start_game(ada, bo, cy)
+    first, second = person(ada).sit(code), person(bo).sit(code)
+    first.button("Menu").press("Enter")
+    first.button("Pause the game").press("Enter")
+    second.sees("The game is paused")
+    second.button("Resume").press("Enter")
+    expect(first.button("Resume")).to_be_hidden()
+
+
+def test_a_bot_minds_an_absent_seat_until_its_owner_returns(person, ada, bo, cy):
+    table = play_until(start_game(ada, bo, cy), lambda table: table.round.turn == 1)
+    host = person(ada).sit(table.code)
+    expect(host.page.locator(".badge.absence")).to_have_text(["Away", "Away"])
+    host.button("Let a bot play").click()
+    host.sees("Bot playing")
+    expect(host.page.locator(f'#stage[data-step="{table.step}"]')).to_have_count(0)
+    person(bo).sit(table.code)
+    expect(host.page.locator(".badge.absence")).to_have_text(["Away"])
+    assert not tables.get_table(table.code).seats[1].minded
+
+
+def test_the_host_pins_a_call_lets_a_tv_watch_and_ends_the_game(person, ada, bo, cy):
+    code = start_game(ada, bo, cy)
+    host, player = person(ada).sit(code), person(bo).sit(code)
+    host.from_menu("Call, watchers and TV")
+    host.page.get_by_label("Video call link").fill("javascript:alert(1)")
+    host.page.get_by_label("Let anyone with the link watch").check()
+    host.button("Save options").click()
+    host.sees("starts with https://")
+    host.page.get_by_label("Video call link").fill("meet.example.com/family")
+    host.button("Save options").click()
+    call = player.page.get_by_role("link", name="Call")
+    expect(call).to_have_attribute("href", "https://meet.example.com/family")
+    screens = [person().visit(f"/games/{code}/tv/"), person(ada).visit(f"/games/{code}/tv/")]
+    for tv in screens:
+        expect(tv.page.locator(".plate")).to_have_count(3)
+        expect(tv.page.locator(".held")).to_have_count(0)
+    host.from_menu("End the game early")
+    for who in host, player, *screens:
+        who.sees("The game ended early")
+
+
+def test_signing_out_elsewhere_takes_the_page_off_the_table(person, ada, bo, cy):
+    who = person(ada).sit(start_game(ada, bo, cy))
+    ada.set_password("something else entirely")
+    ada.save()
+    expect(who.page.locator("#stage")).to_have_count(0)
