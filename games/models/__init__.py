@@ -1,5 +1,6 @@
 from games.models.game import Game, Seat
 from games.models.message import Message
 from games.models.round import Bid, Chooser, Play, Round, RoundScore
+from games.models.tally import Tally
 
-__all__ = ["Bid", "Chooser", "Game", "Message", "Play", "Round", "RoundScore", "Seat"]
+__all__ = ["Bid", "Chooser", "Game", "Message", "Play", "Round", "RoundScore", "Seat", "Tally"]

@@ -85,6 +85,8 @@ class Seat(models.Model):
     present_until = models.DateTimeField(null=True, help_text="Renewed while this person has the table open.")
     score = models.IntegerField(_("score"), null=True)
     place = models.PositiveSmallIntegerField(_("place"), null=True)
+    skill_before = models.JSONField(null=True, help_text="This person's mu and sigma as the game was rated.")
+    rating = models.IntegerField(null=True, help_text="This person's rating after the game.")
 
     class Meta:
         verbose_name = _("seat")

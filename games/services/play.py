@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from games import refusals, rules
 from games.models import Bid, Chooser, Game, Play, Round, RoundScore, Seat
 from games.selectors.table import LastTrick, Score, ScoredRound, Table, TableSeat
-from games.services import changes
+from games.services import changes, tallies
 
 
 def make_move(*, code: str, user_id: int | None, step: int, move: rules.Move) -> Table:
@@ -112,4 +112,6 @@ def close_game(table: Table, status: Game.Status) -> Table:
     Game.objects.filter(pk=table.id).update(
         status=status, ended_at=timezone.now(), paused=False, turn=None, due_at=None
     )
+    if finished:
+        tallies.count_game(table.id)
     return replace(table, status=status, paused=False)
