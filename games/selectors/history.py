@@ -1,0 +1,61 @@
+"""Past games, and the people in them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime, time
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from games.models import Game, Seat
+from games.selectors.home import with_seats
+
+
+@dataclass(frozen=True)
+class PastGame:
+    game: Game
+    seats: list[Seat]  # Best first.
+    own: Seat
+
+
+def _game_ids(user: User) -> QuerySet[Seat, dict[str, int]]:
+    return Seat.objects.filter(user=user).values("game")  # type: ignore[return-value]
+
+
+def circle(user: User) -> QuerySet[User]:
+    """The user, and everyone who has been dealt into a game with them. Sharing a lobby isn't enough."""
+    dealt = Seat.objects.filter(user=user, game__started_at__isnull=False).values("game")
+    companions = set(Seat.objects.filter(game__in=dealt).order_by().values_list("user", flat=True).distinct())
+    return User.objects.filter(pk__in={user.pk, *companions} - {None})
+
+
+def past_games(
+    user: User,
+    *,
+    player: User | None = None,
+    status: str = "",
+    since: date | None = None,
+    until: date | None = None,
+) -> QuerySet[Game]:
+    # Said as an exclusion, which keeps SQLite from walking the whole site's games by their status.
+    games = Game.objects.filter(seats__user=user).exclude(status__in=set(Game.Status) - _statuses(status))
+    if player:
+        games = games.filter(pk__in=_game_ids(player))
+    if since:
+        games = games.filter(ended_at__gte=timezone.make_aware(datetime.combine(since, time.min)))
+    if until:
+        games = games.filter(ended_at__lte=timezone.make_aware(datetime.combine(until, time.max)))
+    return with_seats(games.order_by("-ended_at", "-pk"))
+
+
+def _statuses(chosen: str) -> set[Game.Status]:
+    return {Game.Status(chosen)} if chosen else set(Game.OVER)
+
+
+def as_seen_by(user: User, games: Iterable[Game]) -> list[PastGame]:
+    listed = []
+    for game in games:
+        seats = sorted(game.seats.all(), key=lambda seat: -(seat.score or 0))
+        listed.append(PastGame(game, seats, next(seat for seat in seats if seat.user_id == user.pk)))
+    return listed

@@ -1,0 +1,81 @@
+"""History, profiles and the leaderboard."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from accounts.views.common import signed_in_user
+from games.forms import HistoryFilterForm
+from games.selectors import history as selectors
+from games.selectors.leaderboard import leaderboard as get_leaderboard
+from games.selectors.profile import profile as get_profile
+from games.views import profile_charts
+
+GAMES_A_PAGE = 20
+PLAYERS_A_PAGE = 50
+RECORD_TITLES = {
+    "score": _("Highest score"),
+    "lead": _("Biggest win, in points"),
+    "bids_made": _("Most bids made in a game"),
+    "exact_streak": _("Most bids made in a row"),
+    "win_streak": _("Most wins in a row"),
+    "highest_bid": _("Highest bid made"),
+}
+
+
+@require_safe
+@login_required
+def history(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    form = HistoryFilterForm(request.GET, companions=selectors.circle(user).exclude(pk=user.pk))
+    games = (
+        selectors.past_games(user, **form.cleaned_data)
+        if form.is_valid()
+        else selectors.past_games(user).none()
+    )
+    page = Paginator(games, GAMES_A_PAGE).get_page(request.GET.get("page"))
+    return render(
+        request, "games/history.html", {"form": form, "page": page, "games": selectors.as_seen_by(user, page)}
+    )
+
+
+@require_safe
+@login_required
+def player(request: HttpRequest, username: str) -> HttpResponse:
+    try:
+        profile = get_profile(username, viewer=signed_in_user(request))
+    except User.DoesNotExist:
+        raise Http404 from None
+    totals = profile.totals
+    context = {
+        "profile": profile,
+        "totals": totals,
+        "by_size": sorted(totals.exact_by_size.items()),
+        "rating_chart": profile_charts.rating_chart(profile.ratings),
+        "luck": [
+            profile_charts.gauge(_("Trumps"), totals.trumps),
+            profile_charts.gauge(_("Aces"), totals.aces),
+        ],
+    }
+    return render(request, "games/player.html", context)
+
+
+@require_safe
+@login_required
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    year = request.GET.get("year", "").strip()
+    if year and not (len(year) == 4 and year.isdigit()):
+        raise Http404
+    board = get_leaderboard(signed_in_user(request), year=year)
+    held = {record.name: record for record in board.records}
+    context = {
+        "year": year,
+        "years": board.years,
+        "page": Paginator(board.entries, PLAYERS_A_PAGE).get_page(request.GET.get("page")),
+        "records": [(title, held[name]) for name, title in RECORD_TITLES.items() if name in held],
+    }
+    return render(request, "games/leaderboard.html", context)
