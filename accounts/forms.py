@@ -142,3 +142,27 @@ class ChangePasswordForm(NewPasswordForm, auth_forms.PasswordChangeForm):
         except ValidationError:
             limits.WRONG_PASSWORDS.spend(self.user.pk)
             raise
+
+
+class DeleteAccountForm(forms.Form):
+    password = forms.CharField(
+        label=_("Your password"),
+        strip=False,
+        widget=forms.PasswordInput(attrs={"autocomplete": "current-password"}),
+    )
+    understood = forms.BooleanField(
+        label=_("I understand that this can’t be undone"),
+        error_messages={"required": _("Tick the box if you are sure.")},
+    )
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+        if user.is_guest:
+            del self.fields["password"]
+
+    def clean_password(self) -> None:
+        limits.WRONG_PASSWORDS.check(self.user.pk)
+        if not self.user.check_password(self.cleaned_data["password"]):
+            limits.WRONG_PASSWORDS.spend(self.user.pk)
+            raise ValidationError(_("That isn’t your password. Capitals matter."))

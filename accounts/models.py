@@ -101,3 +101,32 @@ class SignInLink(models.Model):
 
     def __str__(self) -> str:
         return f"Sign-in link for {self.user or 'the first admin'}"
+
+
+class SignUpPolicy(models.Model):
+    """Who may make an account. There is one row at most; without it, sign-up is open."""
+
+    class Mode(models.TextChoices):
+        OPEN = "open", _("Open: anyone who finds the site")
+        INVITATION = "invitation", _("By invitation only: people with the link to a table that is gathering")
+        CLOSED = "closed", _("Closed: nobody, not even guests")
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    mode = models.CharField(
+        _("who may join"),
+        max_length=10,
+        choices=Mode,
+        default=Mode.OPEN,
+        help_text=_("People who have an account can always sign in, and you can always add a user yourself."),
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("sign-up")
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_sign_up_policy")]
+
+    def __str__(self) -> str:
+        return str(_("Who may join"))
+
+    @classmethod
+    def current_mode(cls) -> str:
+        return cls.objects.values_list("mode", flat=True).first() or cls.Mode.OPEN

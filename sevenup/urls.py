@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.i18n import JavaScriptCatalog
 
 from accounts.forms import AdminSignInForm
+from games.views import my_data
 from sevenup import install, views
 
 admin.site.site_header = admin.site.site_title = _("7-Up admin")
@@ -12,6 +13,8 @@ admin.site.login_form = AdminSignInForm
 
 urlpatterns = [
     path("", include("games.urls")),
+    path("accounts/data.json", my_data.download, name="my_data"),
+    path("accounts/delete/", my_data.delete_account, name="delete_account"),
     path("accounts/", include("accounts.urls")),
     path("admin/", admin.site.urls),
     path("healthz", views.healthz, name="healthz"),

@@ -12,6 +12,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts import forms
+from accounts.models import SignUpPolicy
+from accounts.signals import invitation_claimed
 from accounts.views.common import next_path, user_or_none
 from sevenup import limits
 
@@ -20,6 +22,12 @@ from sevenup import limits
 def sign_up(request: HttpRequest) -> HttpResponse:
     if request.method != "POST" and (visitor := user_or_none(request)) and visitor.is_guest:
         return redirect("accounts:password")  # A second account would leave the guest's games behind.
+    mode = SignUpPolicy.current_mode()
+    if mode == SignUpPolicy.Mode.CLOSED or (
+        mode == SignUpPolicy.Mode.INVITATION and not _is_invited(request)
+    ):
+        context = {"sign_up_mode": mode, "next": next_path(request)}
+        return render(request, "accounts/no_sign_up.html", context, status=403)
     form = forms.SignUpForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         limits.NEW_ACCOUNTS.spend(limits.address_of(request))
@@ -27,6 +35,13 @@ def sign_up(request: HttpRequest) -> HttpResponse:
             login(request, user)
             return redirect(next_path(request))
     return render(request, "accounts/sign_up.html", {"form": form, "next": next_path(request)})
+
+
+def _is_invited(request: HttpRequest) -> bool:
+    answers = invitation_claimed.send(
+        sender=None, path=next_path(request), address=limits.address_of(request)
+    )
+    return any(answer for _receiver, answer in answers)
 
 
 class SignInView(auth_views.LoginView):

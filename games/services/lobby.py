@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.models import User
+from accounts.models import SignUpPolicy, User
 from accounts.services.users import create_guest
 from games import refusals, rules
 from games.models import Game, Seat
@@ -38,6 +38,8 @@ def join(*, code: str, user: User) -> None:
 def join_as_guest(*, code: str, name: str) -> User:
     """No account is left behind if the table turns the guest away."""
     with changes.locked(code) as table:
+        if SignUpPolicy.current_mode() == SignUpPolicy.Mode.CLOSED:
+            raise refusals.Refusal(_("Sorry, this site isn’t taking new players just now."))
         guest = create_guest(name=name, invited_by_id=table.host_id)
         _add_seat(table, user=guest)
         return guest

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.forms import GuestForm, PreferencesForm
+from accounts.models import SignUpPolicy
 from accounts.views.common import signed_in_user, user_or_none
 from games import refusals, rules
 from games.forms import TableOptionsForm
@@ -30,7 +31,7 @@ from sevenup.views import notice
 def home(request: HttpRequest) -> HttpResponse:
     user = user_or_none(request)
     if user is None:
-        return render(request, "games/welcome.html")
+        return render(request, "games/welcome.html", {"sign_up_mode": SignUpPolicy.current_mode()})
     return render(request, "games/home.html", {"open_games": home_selectors.open_games(user)})
 
 
@@ -101,7 +102,12 @@ def tv(request: HttpRequest, table: Table) -> HttpResponse:
 
 
 def _invitation(request: HttpRequest, table: Table, form: GuestForm) -> HttpResponse:
-    context = {"table": table, "form": form, "is_full": len(table.seats) >= rules.MAX_SEATS}
+    context = {
+        "table": table,
+        "form": form,
+        "is_full": len(table.seats) >= rules.MAX_SEATS,
+        "sign_up_mode": SignUpPolicy.current_mode(),
+    }
     return render(request, "games/invitation.html", context)
 
 

@@ -1,0 +1,93 @@
+"""What every part of the admin shares: who may do what, and a page that asks before acting."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.core.exceptions import PermissionDenied
+from django.db import models, transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path, reverse
+from django_stubs_ext import StrOrPromise
+
+M = TypeVar("M", bound=models.Model)
+
+
+class PlainAdmin(admin.ModelAdmin[M]):
+    """All staff may look. Only admins may change anything, whatever permissions the others hold."""
+
+    list_per_page = 50
+    show_facets = admin.ShowFacets.NEVER
+    refusals: tuple[type[Exception], ...] = ()
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_staff
+
+    def has_view_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return request.user.is_staff
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_superuser
+
+    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return request.user.is_superuser
+
+    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return request.user.is_superuser
+
+    def route(self, pattern: str, view: Callable[..., HttpResponse], name: str) -> URLPattern:
+        name = f"{self.opts.app_label}_{self.opts.model_name}_{name}"
+        return path(pattern, self.admin_site.admin_view(view), name=name)
+
+    def find(self, request: HttpRequest, object_id: str) -> M:
+        if found := self.get_object(request, object_id):
+            return found
+        raise Http404
+
+    def page_of(self, subject: M | None) -> str:
+        prefix = f"admin:{self.opts.app_label}_{self.opts.model_name}"
+        return reverse(f"{prefix}_change", args=[subject.pk]) if subject else reverse(f"{prefix}_changelist")
+
+    def ask(
+        self,
+        request: HttpRequest,
+        *,
+        title: StrOrPromise,
+        text: StrOrPromise,
+        button: StrOrPromise,
+        act: Callable[[Any], StrOrPromise],
+        form: Callable[[Any], forms.BaseForm] = forms.Form,
+        subject: M | None = None,
+    ) -> HttpResponse:
+        """Explains, then calls `act` with the valid form. What it returns is shown and logged.
+
+        Afterwards the admin is taken to the page of `subject`, or without one to the list.
+        """
+        if not request.user.is_superuser:
+            raise PermissionDenied
+        answers = form(request.POST if "confirmed" in request.POST else None)
+        if answers.is_valid():
+            try:
+                with transaction.atomic():
+                    outcome = str(act(answers))
+                    if subject:
+                        self.log_change(request, subject, outcome)
+            except self.refusals as refusal:
+                answers.add_error(None, str(refusal))
+            else:
+                self.message_user(request, outcome, messages.SUCCESS)
+                return redirect(self.page_of(subject))
+        selection = ("action", "select_across", ACTION_CHECKBOX_NAME)
+        context = {
+            "opts": self.opts,
+            "title": title,
+            "text": text,
+            "button": button,
+            "form": answers,
+            "back": self.page_of(subject),
+            "selection": [(name, value) for name in selection for value in request.POST.getlist(name)],
+        }
+        return render(request, "admin/ask.html", self.admin_site.each_context(request) | context)

@@ -1,0 +1,128 @@
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.decorators import method_decorator
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+from django.views.decorators.debug import sensitive_post_parameters
+
+from accounts.admin.base import PlainAdmin
+from accounts.forms import NewPasswordForm, SignUpForm, UsernameField
+from accounts.models import User
+from accounts.services import links, users
+from accounts.views.common import signed_in_user
+from accounts.views.links import make_link
+
+
+class UserForm(forms.ModelForm[User]):
+    class Meta:
+        model = User
+        fields = ("username", "display_name", "email", "is_active", "is_staff")
+        field_classes = {"username": UsernameField}
+        labels = {"is_staff": _("Admin")}
+        help_texts = {
+            "is_active": _("Untick to sign this person out and keep them out. Their games are kept."),
+            "is_staff": _("An admin can see and change every account and game, as you can."),
+        }
+
+
+class KindFilter(admin.SimpleListFilter):
+    title = _("kind of account")
+    parameter_name = "kind"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("guest", _("Guests")), ("member", _("With a password")), ("admin", _("Admins"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> QuerySet[User]:
+        guests = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+        kinds = {"guest": guests, "member": ~guests, "admin": Q(is_staff=True)}
+        return queryset.filter(kinds.get(self.value() or "", Q()))
+
+
+@admin.register(User)
+class UserAdmin(PlainAdmin[User], DjangoUserAdmin[User]):
+    form = UserForm
+    add_form = SignUpForm
+    fieldsets = [
+        (None, {"fields": ["username", "display_name", "email", "is_active", "is_staff"]}),
+        (_("History"), {"fields": ["invited_by", "date_joined", "last_login"]}),
+    ]
+    add_fieldsets = ((None, {"fields": ("username", "password1", "password2", "email")}),)
+    readonly_fields = ["invited_by", "date_joined", "last_login"]
+    list_display = ["username", "display_name", "email", "is_guest", "is_active", "last_login"]
+    list_filter = [KindFilter, "is_active", "date_joined"]
+    search_fields = ["username", "username_key", "display_name", "email"]
+    search_help_text = _("Search by name or email.")
+    actions = ["make_sign_in_link", "deactivate", "reactivate"]
+
+    def get_form(self, request: HttpRequest, obj: User | None = None, *args: Any, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, **kwargs)
+        if obj == request.user:  # Nobody may lock themselves out, so the site always keeps an admin.
+            for name in form.base_fields.keys() & {"is_active", "is_staff"}:
+                form.base_fields[name].disabled = True
+                form.base_fields[name].help_text = _("Only another admin can change this for you.")
+        return form
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+        user = kwargs.get("obj")
+        context["may_make_link"] = user and links.may_make_link(maker=signed_in_user(request), user=user)
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        if "is_staff" in form.changed_data:
+            obj.is_superuser = obj.is_staff
+        users.save_user(obj)
+
+    @method_decorator(sensitive_post_parameters())
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:  # noqa: A002
+        user = self.find(request, id)
+
+        def store(form: NewPasswordForm) -> str:
+            form.save()
+            if user == request.user:
+                update_session_auth_hash(request, user)
+            return _("The password is set. The username to go with it is %(name)s.") % {"name": user}
+
+        return self.ask(
+            request,
+            title=_("Set a password for %(name)s") % {"name": user.name},
+            text=_("This signs them out on every device, until they type the new password."),
+            button=_("Set password"),
+            form=partial(NewPasswordForm, user),
+            act=store,
+            subject=user,
+        )
+
+    @admin.display(boolean=True, description=_("guest"))
+    def is_guest(self, user: User) -> bool:
+        return user.is_guest
+
+    @admin.action(description=_("Make a sign-in link for the selected user"))
+    def make_sign_in_link(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse | None:
+        if chosen.count() != 1:
+            self.message_user(request, _("Select one user: a link signs in one person."), messages.ERROR)
+        elif not chosen.get().is_active:
+            self.message_user(request, _("That account is deactivated. Reactivate it first."), messages.ERROR)
+        else:
+            return make_link(request, chosen.get().pk)
+        return None
+
+    @admin.action(description=_("Deactivate the selected users"), permissions=["change"])
+    def deactivate(self, request: HttpRequest, chosen: QuerySet[User]) -> None:
+        me = signed_in_user(request)
+        if chosen.contains(me):
+            self.message_user(request, _("You can’t deactivate yourself."), messages.WARNING)
+        count = users.set_active(chosen.exclude(pk=me.pk), active=False)
+        self.message_user(request, ngettext("%d user deactivated.", "%d users deactivated.", count) % count)
+
+    @admin.action(description=_("Reactivate the selected users"), permissions=["change"])
+    def reactivate(self, request: HttpRequest, chosen: QuerySet[User]) -> None:
+        count = users.set_active(chosen, active=True)
+        self.message_user(request, ngettext("%d user reactivated.", "%d users reactivated.", count) % count)

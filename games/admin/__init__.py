@@ -1,0 +1,3 @@
+from games.admin import games, players
+
+__all__ = ["games", "players"]

@@ -1,0 +1,170 @@
+"""Games in the admin. Rounds are not registered as a model, because their rows hold the hands."""
+
+from functools import partial
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.db.models import Prefetch, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import URLPattern
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from accounts.admin.base import PlainAdmin
+from accounts.models import User
+from games.admin.forms import ChooseAccountForm
+from games.models import Game, Seat
+from games.refusals import Refusal
+from games.selectors import tables
+from games.services import oversight
+from sevenup.text import fold
+
+CODES_NAMED = 20
+
+
+def _played_by(users: QuerySet[User]) -> Q:
+    return Q(pk__in=Seat.objects.filter(user__in=users).values("game"))
+
+
+class PlayerFilter(admin.SimpleListFilter):
+    """Reached from a user's page. It offers that one user, as a list of everyone would be long."""
+
+    title = _("player")
+    parameter_name = "player"
+
+    def chosen(self) -> QuerySet[User]:
+        try:
+            return User.objects.filter(pk=int(self.value() or 0))
+        except ValueError:
+            return User.objects.none()
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(str(user.pk), user.name) for user in self.chosen()]
+
+    def has_output(self) -> bool:
+        return bool(self.value())
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Game]) -> QuerySet[Game]:
+        if not self.lookup_choices:
+            raise IncorrectLookupParameters
+        return queryset.filter(_played_by(self.chosen()))
+
+
+@admin.register(Game)
+class GameAdmin(PlainAdmin[Game]):
+    list_display = ["code", "status", "players", "created_at", "ended_at"]
+    list_filter = [PlayerFilter, "status", "created_at"]
+    search_fields = ["code"]
+    search_help_text = _("Search by players’ names, or by the code at the end of a game’s link.")
+    ordering = ["-pk"]
+    fields = ["status", "host", "paused", "watchers_allowed", "created_at", "started_at", "ended_at"]
+    actions = ["delete_games"]
+    refusals = (Refusal,)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False  # A game made here would have no host and no seats.
+
+    def has_change_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:
+        return False  # Changes go through the services, by the buttons on the game's page.
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        seats = Prefetch("seats", Seat.objects.select_related("user"))
+        return super().get_queryset(request).prefetch_related(seats)
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
+    ) -> tuple[QuerySet[Game], bool]:
+        for word in search_term.split()[:10]:
+            named = User.objects.filter(
+                Q(username_key__contains=fold(word)) | Q(display_name__icontains=word)
+            )
+            code = word.rstrip("/").rpartition("/")[2].lower()  # A whole link will do.
+            queryset = queryset.filter(Q(code=code) | _played_by(named))
+        return queryset, False
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.route("<int:object_id>/end/", self.end_view, "end"),
+            self.route("<int:object_id>/seats/<int:seat_id>/", self.give_seat_view, "give_seat"),
+            *super().get_urls(),
+        ]
+
+    @admin.display(description=_("players"))
+    def players(self, game: Game) -> str:
+        return ", ".join(s.name if s.score is None else f"{s.name} ({s.score})" for s in game.seats.all())
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+        table = tables.get_table(kwargs["obj"].code)
+        unscored = table.view(None) if len(table.sheet) != table.round_number else None
+        context.update(
+            seats=list(zip(table.seats, table.totals, strict=True)),
+            sheet=table.sheet,
+            open_round={"number": table.round_number, "bids": unscored.bids} if unscored else None,
+            is_open=table.status in Game.OPEN,
+        )
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def end_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        game = self.find(request, object_id)
+
+        def end(form: object) -> str:
+            oversight.end_game(code=game.code)
+            return str(_("The game has been ended."))
+
+        return self.ask(
+            request,
+            title=_("End this game?"),
+            text=_("It stops now for %(names)s, and can’t be taken up again. Any scores so far are kept.")
+            % {"names": self.players(game)},
+            button=_("End the game"),
+            act=end,
+            subject=game,
+        )
+
+    def give_seat_view(self, request: HttpRequest, object_id: str, seat_id: int) -> HttpResponse:
+        game = self.find(request, object_id)
+        seat = get_object_or_404(game.seats, pk=seat_id)
+
+        def give(form: ChooseAccountForm) -> str:
+            oversight.give_seat(code=game.code, seat_id=seat.pk, to=form.cleaned_data["account"])
+            return _("Seat %(seat)d has been given to someone else.") % {"seat": seat.position + 1}
+
+        return self.ask(
+            request,
+            title=_("Give away the seat of %(name)s") % {"name": seat.name},
+            text=_("Whoever you choose takes over its cards, bids and score, and the game counts as theirs."),
+            button=_("Give the seat"),
+            form=partial(ChooseAccountForm, among=User.objects.exclude(seats__game=game)),
+            act=give,
+            subject=game,
+        )
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        return self.delete_games(request, Game.objects.filter(pk=self.find(request, object_id).pk))
+
+    @admin.action(description=_("Delete the selected games"), permissions=["delete"])
+    def delete_games(self, request: HttpRequest, chosen: QuerySet[Game]) -> HttpResponse:
+        count = chosen.count()
+        codes = [
+            *chosen.values_list("code", flat=True)[:CODES_NAMED],
+            *(["…"] if count > CODES_NAMED else []),
+        ]
+
+        def delete(form: object) -> str:
+            self.log_deletions(request, chosen)
+            oversight.delete_games(chosen)
+            return ngettext("%d game deleted.", "%d games deleted.", count) % count
+
+        return self.ask(
+            request,
+            title=ngettext("Delete %d game?", "Delete %d games?", count) % count,
+            text=_(
+                "To be deleted for good, with the scores and chat: %(codes)s. "
+                "The players’ statistics will be worked out again."
+            )
+            % {"codes": ", ".join(codes)},
+            button=_("Delete"),
+            act=delete,
+        )

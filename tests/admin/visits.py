@@ -1,0 +1,35 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from games.models import Game, Tally
+
+USERS, GAMES = "/admin/accounts/user/", "/admin/games/game/"
+
+
+def game_page(code, page="change"):
+    return f"{GAMES}{Game.objects.get(code=code).pk}/{page}/"
+
+
+def confirm(client, path, **fields):
+    return client.post(path, {"confirmed": "yes", **fields}, follow=True)
+
+
+def act(client, path, action, *chosen, **fields):
+    fields = {"action": action, "_selected_action": [each.pk for each in chosen], **fields}
+    return client.post(path, fields, follow=True)
+
+
+def listed(client, path, **query):
+    return {str(row) for row in client.get(path, query).context["cl"].result_list}
+
+
+def rivals(user):
+    tally = Tally.objects.filter(user=user, scope=Tally.EVERY_GAME).first()
+    return set(tally.rivalries()) if tally else None
+
+
+def queries(client, path):
+    client.get(path)
+    with CaptureQueriesContext(connection) as made:
+        assert client.get(path).status_code == 200
+    return len(made)

@@ -1,0 +1,29 @@
+"""The `person` fixture fails on any console error, which is how a breach of the CSP shows."""
+
+from playwright.sync_api import expect
+
+from accounts.models import SignUpPolicy
+from tests.browser.driving import PHONE
+from tests.browser.test_accessibility import audit
+
+
+def test_an_admin_finds_a_game_and_deletes_it(person, staff, ada, game_code):
+    page = person(staff).visit("/admin/accounts/signuppolicy/").visit("/admin/accounts/user/add/").page
+    page.goto(f"/admin/accounts/user/{ada.pk}/change/")
+    for link in ("See their games", game_code, "End the game"):
+        page.get_by_role("link", name=link).click()
+    page.get_by_role("button", name="End the game").click()
+    expect(page.get_by_text("Ended early")).to_be_visible()
+    page.goto("/admin/games/game/")
+    page.locator("#action-toggle").check()
+    page.locator("[name=action]").select_option("delete_games")
+    page.locator("[name=index]").click()
+    page.get_by_role("button", name="Delete").click()
+    expect(page.get_by_text("1 game deleted.")).to_be_visible()
+
+
+def test_leaving_and_closed_doors_are_accessible(person, ada, lobby_code):
+    SignUpPolicy.objects.create(mode="closed")
+    assert audit(person(ada, size=PHONE), ["/accounts/settings/", "/accounts/delete/"]) == {}
+    paths = ["/", "/accounts/signup/", f"/games/{lobby_code}/"]
+    assert audit(person(size=PHONE, color_scheme="dark"), paths) == {}

@@ -1,0 +1,69 @@
+from accounts.models import User
+from accounts.services.users import create_guest
+from games.models import Game
+from games.selectors.tables import get_table
+from games.services import talk
+from tests.accounts.visits import browser, who
+from tests.admin.visits import queries, rivals
+from tests.factories import PASSWORD, UserFactory
+from tests.helpers import gather, play_to_end, play_until, start_game
+
+
+def delete(client, **fields):
+    return client.post("/accounts/delete/", {"password": PASSWORD, "understood": "on", **fields})
+
+
+def test_the_download_holds_my_things_only(game_code, ada, bo):
+    client, hand = browser(ada), get_table(game_code).view(0).hand
+    few = queries(client, "/accounts/data.json")
+    score = play_until(game_code, lambda table: table.sheet).sheet[0].scores[0]
+    talk.say(code=game_code, user_id=ada.pk, text="Olé")
+    talk.say(code=game_code, user_id=bo.pk, text="Mine")
+    gather(ada, bo)
+    response = client.get("/accounts/data.json")
+    data = response.json()
+    [first] = data["games"][0]["rounds"]
+    assert set(first["hand"]) == set(first["played"]) == set(hand)
+    assert (first["bid"], first["points"]) == (score.bid, score.points)
+    assert [said["text"] for said in data["messages"]] == ["Olé"]
+    assert ada.password not in response.text
+    assert queries(client, "/accounts/data.json") == few
+    assert browser().get("/accounts/data.json").status_code == 302
+
+
+def test_deleting_needs_the_password_and_the_tick(ada):
+    client = browser(ada)
+    assert "isn’t your password" in delete(client, password="wrong").text
+    assert "Tick the box" in delete(client, understood="").text
+    assert who(client) == ada
+
+
+def test_a_guest_needs_only_the_tick(ada):
+    delete(browser(create_guest(name="Nan", invited_by_id=ada.pk)), password="")
+    assert list(User.objects.all()) == [ada]
+
+
+def test_the_others_keep_their_games(ada, bo, cy, game_code, lobby_code):
+    finished = play_to_end(start_game(ada, bo, cy))
+    alone, empty = start_game(ada, bots=2), gather(ada)
+    play_until(game_code, lambda table: table.to_move.user_id == ada.pk)
+    talk.say(code=game_code, user_id=ada.pk, text="Goodbye")
+    delete(browser(ada))
+    assert get_table(finished.code).sheet == finished.sheet
+    page = browser(bo).get(f"/games/{finished.code}/").text
+    assert ("Former player 1" in page, "Ada" in page, rivals(bo)) == (True, False, {cy.pk})
+    playing, waiting = get_table(game_code), get_table(lobby_code)
+    assert (playing.host_id, playing.talk, playing.to_move.is_moved_by_bot) == (bo.pk, (), True)
+    assert Game.objects.get(code=game_code).due_at is not None
+    assert (waiting.host_id, [seat.name for seat in waiting.seats]) == (bo.pk, ["Bo", "Cy"])
+    assert (get_table(alone).status, get_table(empty).status) == ("unfinished", "cancelled")
+    assert play_to_end(game_code).status == "finished"
+
+
+def test_the_last_admin_stays(staff):
+    client = browser(staff)
+    assert "only admin" in delete(client).text
+    assert who(client) == staff
+    heir = UserFactory(is_staff=True, is_superuser=True)
+    delete(client)
+    assert list(User.objects.all()) == [heir]
