@@ -9,6 +9,7 @@ from sevenup import install, views
 
 admin.site.site_header = admin.site.site_title = _("7-Up admin")
 admin.site.index_title = _("People and games")
+admin.site.enable_nav_sidebar = False  # With three entries, it only takes room from the lists.
 admin.site.login_form = AdminSignInForm
 
 urlpatterns = [

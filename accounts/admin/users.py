@@ -56,7 +56,7 @@ class UserAdmin(PlainAdmin[User], DjangoUserAdmin[User]):
     ]
     add_fieldsets = ((None, {"fields": ("username", "password1", "password2", "email")}),)
     readonly_fields = ["invited_by", "date_joined", "last_login"]
-    list_display = ["username", "display_name", "email", "is_guest", "is_active", "last_login"]
+    list_display = ["username", "display_name", "email", "kind", "is_active", "last_login"]
     list_filter = [KindFilter, "is_active", "date_joined"]
     search_fields = ["username", "username_key", "display_name", "email"]
     search_help_text = _("Search by name or email.")
@@ -100,9 +100,9 @@ class UserAdmin(PlainAdmin[User], DjangoUserAdmin[User]):
             subject=user,
         )
 
-    @admin.display(boolean=True, description=_("guest"))
-    def is_guest(self, user: User) -> bool:
-        return user.is_guest
+    @admin.display(description=_("kind"))
+    def kind(self, user: User) -> str:
+        return str(_("Admin") if user.is_staff else _("Guest") if user.is_guest else _("Player"))
 
     @admin.action(description=_("Make a sign-in link for the selected user"))
     def make_sign_in_link(self, request: HttpRequest, chosen: QuerySet[User]) -> HttpResponse | None:
