@@ -64,7 +64,11 @@ export class Chat {
   }
 }
 
-/** @param {Said} said */
-export function quote(said) {
-  return fill(gettext("%(name)s: %(text)s"), { name: said.name, text: said.text });
+/**
+ * @param {Said} said
+ * @param {number} most characters
+ */
+export function quote(said, most) {
+  const line = [...fill(gettext("%(name)s: %(text)s"), { name: said.name, text: said.text })];
+  return line.length > most ? `${line.slice(0, most).join("")}…` : line.join("");
 }

@@ -2,6 +2,8 @@
 import { all, make, one, targetOf } from "./dom.js";
 import { watchPreferences } from "./preferences.js";
 
+const RESEND_AFTER = 8000;
+
 document.addEventListener("click", (event) => {
   const button = targetOf(event, "button");
   if (event.target instanceof HTMLDialogElement && isOutside(event, event.target)) event.target.close();
@@ -23,6 +25,17 @@ document.addEventListener(
   },
   true,
 );
+
+// A second tap would abandon the first answer, and with it a new account's cookie.
+/** @type {EventTarget | null} */
+let formUnderWay = null;
+window.addEventListener("submit", (event) => {
+  if (event.target === formUnderWay) event.preventDefault();
+  if (event.defaultPrevented) return;
+  formUnderWay = event.target;
+  setTimeout(() => (formUnderWay = null), RESEND_AFTER);
+});
+window.addEventListener("pageshow", () => (formUnderWay = null));
 
 /**
  * @param {MouseEvent} click

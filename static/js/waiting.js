@@ -3,6 +3,9 @@ import { Chat } from "./chat.js";
 import { connect } from "./connection.js";
 import { all, pageConfig } from "./dom.js";
 
+const RETRY_AFTER = 2000;
+const SCORES_ON_SHOW = 5000;
+
 const config = pageConfig();
 const chat = document.querySelector("#chat-log") && new Chat((message) => socket.send(message));
 /** @type {State | null} */
@@ -20,6 +23,17 @@ const socket = connect((frame) => {
 document.addEventListener("submit", (event) => (isLeaving ||= !event.defaultPrevented));
 window.addEventListener("pageshow", () => (isLeaving = false));
 
+// Whoever was still looking at the last trick when the rematch was called sees the result, then follows.
+if (config.rematch && sessionStorage.getItem("justEnded") === location.pathname) {
+  setTimeout(goTo, SCORES_ON_SHOW, config.rematch);
+}
+sessionStorage.removeItem("justEnded");
+
+/** @param {string} code */
+function goTo(code) {
+  location.assign(location.pathname.replace(/(?<folder>\/games\/)\w+/, `$<folder>${code}`));
+}
+
 /** @param {State} state */
 function follow(state) {
   const before = latest;
@@ -27,16 +41,22 @@ function follow(state) {
   if (isLeaving || state.version <= config.version) return;
   config.version = state.version;
   if (state.rematch && state.rematch !== config.rematch) {
-    location.assign(location.pathname.replace(/(?<folder>\/games\/)\w+/, `$<folder>${state.rematch}`));
+    goTo(state.rematch);
   } else if (before ? before.status !== state.status : state.turn !== null) {
     location.reload();
   } else {
-    refreshing = refreshing.then(refresh).catch(() => {});
+    keepRefreshing();
   }
 }
 
+function keepRefreshing() {
+  refreshing = refreshing.then(refresh).catch(() => void setTimeout(keepRefreshing, RETRY_AFTER));
+}
+
 async function refresh() {
-  const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+  const reply = await fetch(location.href);
+  if (reply.status >= 500) throw new Error(reply.statusText);
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   const focused = document.activeElement?.id;
   for (const part of all("[data-live]")) {
     const fresh = page.getElementById(part.id);

@@ -4,8 +4,9 @@ from playwright.sync_api import expect
 
 from accounts.models import User
 from games.selectors import tables
-from tests.browser.driving import PHONE
-from tests.helpers import gather, play_until, start_game
+from games.services import hosting, lobby
+from tests.browser.driving import HURRIED, PHONE
+from tests.helpers import gather, move, play_until, start_game
 
 
 def test_a_newcomer_types_a_name_and_is_seated(person, ada):
@@ -110,3 +111,30 @@ def test_signing_out_elsewhere_takes_the_page_off_the_table(person, ada, bo, cy)
     ada.set_password("something else entirely")
     ada.save()
     expect(who.page.locator("#stage")).to_have_count(0)
+
+
+def test_a_double_tap_on_a_slow_line_sends_a_form_once(person, ada):
+    guest = person().visit(f"/games/{gather(ada)}/")
+    guest.page.get_by_label("Your name").fill("Opa")
+    sent = guest.page.evaluate("""() => {
+      const form = document.querySelector("main form");
+      return [1, 2].map(() => form.dispatchEvent(new Event("submit", {bubbles: true, cancelable: true})));
+    }""")
+    assert sent == [True, False]
+
+
+def test_the_lobby_catches_up_after_a_failed_fetch(person, ada, bo):
+    code = gather(ada)
+    host = person(ada).visit(f"/games/{code}/")
+    host.page.route(f"**/games/{code}/", lambda route: route.abort(), times=1)
+    lobby.join(code=code, user=bo)
+    expect(host.page.locator("#lobby-seats")).to_contain_text("Bo")
+
+
+def test_a_rematch_brings_along_someone_still_on_the_last_summary(person, ada, bo, cy):
+    table = play_until(start_game(ada, bo, cy), lambda t: t.round_number == 13 and len(t.round.trick) == 2)
+    slow = person(bo, pace={**HURRIED, "summary": 600_000}).sit(table.code)
+    move(table)
+    rematch = hosting.rematch(code=table.code, by=ada.pk)
+    slow.button("Continue").click()
+    expect(slow.page).to_have_url(f"/games/{rematch}/")

@@ -10,11 +10,14 @@ export class Choices {
   /** @type {Scene | null} */
   #scene = null;
   #pointer = "mouse";
+  // On a touch screen, a focus ring would look like a choice already made.
+  #hasKeyboard = !matchMedia("(pointer: coarse)").matches;
   #listener;
 
   /** @param {{choose(move: string | number): void, explain(why: string): void}} listener */
   constructor(listener) {
     this.#listener = listener;
+    document.addEventListener("keydown", (event) => (this.#hasKeyboard ||= !targetOf(event, "input")));
     this.#hand.addEventListener("pointerdown", (event) => (this.#pointer = event.pointerType));
     this.#hand.addEventListener("click", (event) => this.#pickCard(event));
     this.#bids.addEventListener("click", (event) => {
@@ -48,6 +51,7 @@ export class Choices {
 
   /** Brings the keyboard to the first allowed choice, unless it is busy elsewhere. */
   offerFocus() {
+    if (!this.#hasKeyboard) return;
     const focused = document.activeElement;
     if (focused && focused !== document.body && !focused.closest("#hand, #bids, .overlay, [hidden]")) return;
     all("#bids [aria-disabled=false], #hand [aria-disabled=false]")[0]?.focus({ preventScroll: true });

@@ -13,6 +13,8 @@ import { Prompt } from "./prompt.js";
 import { drawLastTrick, loadSheet, summarise } from "./recap.js";
 import { headline, isMyTurn, news } from "./words.js";
 
+const REMARK_LENGTH = 64;
+
 /** @type {Scene | null} */
 let scene = null;
 /** @type {number[]} */
@@ -64,7 +66,10 @@ function receive(frame) {
 
 /** @param {Scene} next */
 function draw(next) {
-  if (next.phase === "finished") return location.reload();
+  if (next.phase === "finished") {
+    sessionStorage.setItem("justEnded", location.pathname); // The scoreboard then follows an early rematch.
+    return location.reload();
+  }
   const before = scene;
   scene = next;
   felt.draw(next, away);
@@ -104,10 +109,10 @@ function hear(said) {
   } else if (said.kind === "reaction") {
     if (said.seat !== null) felt.react(said.seat, said.text);
     if (isMine) /** @type {HTMLDialogElement} */ (one("#chat")).close();
-    else if (!isOpen("chat")) announce([quote(said)]);
+    else if (!isOpen("chat")) announce([quote(said, REMARK_LENGTH)]);
   } else if (!isMine && !isOpen("chat")) {
     one("#unread").hidden = false;
-    explain(quote(said));
+    explain(quote(said, REMARK_LENGTH));
   }
 }
 

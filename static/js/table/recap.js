@@ -27,6 +27,7 @@ export async function summarise({ last_round: last, seats, you }) {
   if (document.activeElement === document.body) button.focus();
   await Promise.race([sleep(pace("summary")), new Promise((resolve) => (button.onclick = resolve))]);
   summary.hidden = true;
+  await sleep(2 * pace("beat")); // A late or double press of Continue must not land on a bid.
 }
 
 /** @param {Scene} scene */
