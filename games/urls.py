@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from games.views import actions, pages, scores
+from games.views import actions, pages, replay, scores
 
 table_routes = [
     path("", pages.game, name="game"),
@@ -8,6 +8,7 @@ table_routes = [
     path("guest/", pages.join_as_guest, name="guest"),
     path("sheet/", scores.sheet, name="sheet"),
     path("scores.csv", scores.scores_csv, name="scores_csv"),
+    path("replay/", replay.replay, name="replay"),
     path("join/", actions.join, name="join"),
     path("leave/", actions.leave, name="leave"),
     path("bots/", actions.add_bot, name="add_bot"),
@@ -31,6 +32,7 @@ game_routes: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
+    path("", include("games.history_urls")),  # First, or "history" would be read as a game's code.
     path("", pages.home, name="home"),
     path("rules/", pages.rules_page, name="rules"),
     path("games/", include((game_routes, "games"))),

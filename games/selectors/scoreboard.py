@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from games import rules
+from games.models import Seat
 from games.selectors.table import Table, TableSeat
 
 
@@ -13,10 +14,12 @@ class Standing:
     tied: bool
     score: int
     bids_made: int
+    username: str | None
 
 
 def standings(table: Table) -> list[Standing]:
     places = rules.places(table.totals)
+    usernames = dict(Seat.objects.filter(game=table.id).values_list("position", "user__username"))
     rows = [
         Standing(
             seat,
@@ -24,6 +27,7 @@ def standings(table: Table) -> list[Standing]:
             places.count(place) > 1,
             score,
             sum(r.scores[seat.position].made for r in table.sheet),
+            usernames.get(seat.position),
         )
         for seat, place, score in zip(table.seats, places, table.totals, strict=True)
     ]

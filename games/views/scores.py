@@ -9,13 +9,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.selectors import scoreboard
+from games.selectors.highlights import highlights
+from games.selectors.race import race
 from games.selectors.table import Table
 from games.views.common import table_page
 
 
 def context(table: Table) -> dict[str, Any]:
     standings = scoreboard.standings(table)
-    return {"standings": standings, "winners": [row.seat.name for row in standings if row.place == 1]}
+    return {
+        "standings": standings,
+        "winners": [row.seat.name for row in standings if row.place == 1],
+        "race": race(table),
+        "highlights": highlights(table),
+    }
 
 
 @require_safe

@@ -43,3 +43,7 @@ def test_a_game_ended_early_keeps_its_finished_rounds(game_code, ada):
     play_until(game_code, lambda table: table.round_number == 3)
     assert press(ada, game_code, "end").context["table"].status == "unfinished"
     assert [row["Round"] for row in rows(ada, game_code)] == ["1"] * 3 + ["2"] * 3
+
+
+def test_the_spreadsheet_tells_excel_its_encoding(game_code, ada):
+    assert visit(ada, game_code, "scores.csv").content.startswith(b'\xef\xbb\xbf"Round"')

@@ -1,0 +1,104 @@
+"""What was worth remembering in a game."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.models import Game
+from games.selectors.race import leaders
+from games.selectors.table import Score, Table
+
+NOTABLE_RUN = 3
+NOTABLE_ZEROS = 2
+NOTABLE_DEFICIT = 10
+NOTABLE_MISS = 2
+
+
+@dataclass(frozen=True)
+class Highlight:
+    title: str
+    figure: int
+    names: tuple[str, ...]
+    text: str
+    round_number: int | None = None
+
+
+def highlights(table: Table) -> list[Highlight]:
+    if not table.sheet:
+        return []
+    finders = (_best_round, _longest_run, _comeback, _lead_changes, _zero_bids, _widest_miss)
+    return [found for find in finders if (found := find(table))]
+
+
+def _best_players(table: Table, measure: Callable[[Sequence[Score]], int]) -> tuple[int, tuple[str, ...]]:
+    """Names nobody when the whole table is level."""
+    figures = [measure([line.scores[seat.position] for line in table.sheet]) for seat in table.seats]
+    names = tuple(seat.name for seat in table.seats if figures[seat.position] == max(figures))
+    return max(figures), names if len(names) < len(table.seats) else ()
+
+
+def _best_moment(table: Table, measure: Callable[[Score], int]) -> tuple[int, tuple[str, ...], int]:
+    """The first round to reach the game's highest figure, and who reached it then."""
+    line = max(table.sheet, key=lambda line: max(map(measure, line.scores)))
+    best = max(map(measure, line.scores))
+    names = tuple(seat.name for seat in table.seats if measure(line.scores[seat.position]) == best)
+    return best, names, line.number
+
+
+def _best_round(table: Table) -> Highlight:
+    points, names, number = _best_moment(table, lambda score: score.points)
+    text = ngettext("point in round %(round)s", "points in round %(round)s", points)
+    return Highlight(_("Best round"), points, names, text % {"round": number}, number)
+
+
+def _widest_miss(table: Table) -> Highlight | None:
+    gap, names, number = _best_moment(table, lambda score: abs(score.tricks - score.bid))
+    if gap < NOTABLE_MISS:
+        return None
+    text = ngettext("trick off the bid in round %(round)s", "tricks off the bid in round %(round)s", gap)
+    return Highlight(_("Widest miss"), gap, names, text % {"round": number}, number)
+
+
+def _longest_run(table: Table) -> Highlight | None:
+    def longest(scores: Sequence[Score]) -> int:
+        return max((len(list(run)) for made, run in groupby(s.made for s in scores) if made), default=0)
+
+    run, names = _best_players(table, longest)
+    if run < NOTABLE_RUN or not names:
+        return None
+    return Highlight(_("Hot streak"), run, names, ngettext("bid made in a row", "bids made in a row", run))
+
+
+def _zero_bids(table: Table) -> Highlight | None:
+    zeros, names = _best_players(table, lambda scores: sum(s.made and s.bid == 0 for s in scores))
+    if zeros < NOTABLE_ZEROS or not names:
+        return None
+    return Highlight(_("Lying low"), zeros, names, ngettext("bid of zero made", "bids of zero made", zeros))
+
+
+def _comeback(table: Table) -> Highlight | None:
+    if table.status != Game.Status.FINISHED:
+        return None
+    deficit, number, winner = max(
+        (max(score.total for score in line.scores) - line.scores[winner].total, line.number, winner)
+        for winner in leaders(table.sheet[-1])
+        for line in table.sheet
+    )
+    if deficit < NOTABLE_DEFICIT:
+        return None
+    text = ngettext(
+        "point behind after round %(round)s, and won", "points behind after round %(round)s, and won", deficit
+    )
+    return Highlight(_("Comeback"), deficit, (table.seats[winner].name,), text % {"round": number}, number)
+
+
+def _lead_changes(table: Table) -> Highlight | None:
+    """Drawing level doesn't take the lead: only getting ahead alone does."""
+    alone = [ahead for ahead in map(leaders, table.sheet) if len(ahead) == 1]
+    changes = sum(before != after for before, after in pairwise(alone))
+    if not changes:
+        return None
+    return Highlight(_("Tug of war"), changes, (), ngettext("change of leader", "changes of leader", changes))

@@ -1,0 +1,92 @@
+"""The running totals as a line chart: where to draw everything, and the same story in words."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from math import ceil
+
+from django.utils.text import Truncator
+
+from games.selectors.table import ScoredRound, Table, TableSeat
+
+# In a 340 by 270 picture, which a small phone shows at about its own size.
+LEFT, RIGHT, TOP, BOTTOM = 28, 232, 12, 232
+LABEL_HEIGHT = 15
+LABEL_LETTERS = 10
+MOST_GRID_STEPS = 6
+
+
+@dataclass(frozen=True)
+class Line:
+    seat: TableSeat
+    points: list[tuple[int, int]]
+    total: int
+    label: str
+    label_y: int
+
+
+@dataclass(frozen=True)
+class Lead:
+    """Rounds in a row after which the same players were ahead."""
+
+    first: int
+    last: int
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Race:
+    lines: list[Line]
+    rounds: list[tuple[int, int]]  # Each number, and its x.
+    grid: list[tuple[int, int]]  # Each score, and its y.
+    leads: list[Lead]
+
+
+def race(table: Table) -> Race | None:
+    if not table.sheet:
+        return None
+    totals = [score.total for line in table.sheet for score in line.scores]
+    low, high = min(0, *totals), max(1, *totals)
+    step = 5 * ceil((high - low) / MOST_GRID_STEPS / 5)
+    low, high = low // step * step, ceil(high / step) * step
+
+    def x(number: int) -> int:
+        return round(LEFT + (RIGHT - LEFT) * number / len(table.sheet))
+
+    def y(total: int) -> int:
+        return round(BOTTOM - (BOTTOM - TOP) * (total - low) / (high - low))
+
+    ranked = sorted(table.seats, key=lambda seat: -table.totals[seat.position])
+    heights = spread([y(table.totals[seat.position]) for seat in ranked])
+    lines = [
+        Line(
+            seat,
+            [(x(0), y(0)), *((x(r.number), y(r.scores[seat.position].total)) for r in table.sheet)],
+            table.totals[seat.position],
+            Truncator(seat.name).chars(LABEL_LETTERS),
+            height,
+        )
+        for seat, height in zip(ranked, heights, strict=True)
+    ]
+    rounds = [(line.number, x(line.number)) for line in table.sheet]
+    return Race(lines, rounds, [(total, y(total)) for total in range(low, high + 1, step)], leads(table))
+
+
+def spread(heights: list[int]) -> list[int]:
+    """Moves labels, given from the top down, until none overlaps another or hangs below the chart."""
+    placed: list[int] = []
+    for height in heights:
+        placed.append(max(height, placed[-1] + LABEL_HEIGHT) if placed else height)
+    return [min(height, BOTTOM - LABEL_HEIGHT * (len(placed) - 1 - i)) for i, height in enumerate(placed)]
+
+
+def leaders(line: ScoredRound) -> tuple[int, ...]:
+    best = max(score.total for score in line.scores)
+    return tuple(position for position, score in enumerate(line.scores) if score.total == best)
+
+
+def leads(table: Table) -> list[Lead]:
+    spells = [(ahead, list(lines)) for ahead, lines in groupby(table.sheet, leaders)]
+    return [
+        Lead(lines[0].number, lines[-1].number, tuple(table.seats[position].name for position in ahead))
+        for ahead, lines in spells
+    ]

@@ -1,0 +1,47 @@
+"""The scoreboard and the replay, with seven long names."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import PHONE, SIZES
+from tests.browser.test_accessibility import violations
+from tests.browser.test_layout import MEASURE, NAMES, overlap
+from tests.factories import UserFactory
+from tests.helpers import play_to_end, start_game
+
+
+def test_a_full_table_prints_on_one_page_and_replays_on_every_screen(person):
+    users = [UserFactory(display_name=f"{NAMES[i % 4]} the {i + 11}th") for i in range(7)]
+    code = play_to_end(start_game(*users)).code
+    page = (who := person(users[0], size=PHONE).visit(f"/games/{code}/")).page
+    assert violations(page) == []
+    for paper in "A4", "Letter":
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+
+    page.get_by_role("link", name="Replay round 7").click()
+    expect(page.locator("#hands .card-holder:not(.gone)")).to_have_count(49)
+    page.keyboard.press("End")
+    expect(page.locator("#hands .gone")).to_have_count(49)
+    for _ in range(27):
+        page.keyboard.press("ArrowLeft")
+    who.button("Back").click()
+    expect(page).to_have_url(re.compile(r"\?round=7&move=28$"))
+    page.reload()
+    expect(page.locator("#hands .gone")).to_have_count(21)
+    expect(page.locator(".slot .card")).to_have_count(7)
+    who.sees("takes the trick")
+    for width, height in SIZES.values():
+        who.resize((width, height))
+        parts = page.evaluate(MEASURE)["parts"]
+        assert [(a["what"], b["what"]) for i, a in enumerate(parts) for b in parts[:i] if overlap(a, b)] == []
+        assert [part["what"] for part in parts if part["left"] < -0.5 or part["right"] > width + 0.5] == []
+    assert violations(page) == []
+    who.resize(PHONE)
+    assert violations(page) == []
+
+    page.keyboard.press("End")
+    who.button("Next round").click()
+    who.sees("Round 8/13")
+    who.button("Back").click()
+    expect(page).to_have_url(re.compile(r"\?round=7&move=56$"))
