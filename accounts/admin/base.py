@@ -19,7 +19,7 @@ M = TypeVar("M", bound=models.Model)
 class PlainAdmin(admin.ModelAdmin[M]):
     """All staff may look. Only admins may change anything, whatever permissions the others hold."""
 
-    list_per_page = 50
+    list_per_page = 25
     show_facets = admin.ShowFacets.NEVER
     refusals: tuple[type[Exception], ...] = ()
 
