@@ -37,7 +37,8 @@ def past_games(
     status: str = "",
     since: date | None = None,
     until: date | None = None,
-) -> QuerySet[Game]:
+) -> QuerySet[Game, int]:
+    """The games' ids, newest first. Sorting ids alone keeps the last page as quick as the first."""
     # Said as an exclusion, which keeps SQLite from walking the whole site's games by their status.
     games = Game.objects.filter(seats__user=user).exclude(status__in=set(Game.Status) - _statuses(status))
     if player:
@@ -46,16 +47,16 @@ def past_games(
         games = games.filter(ended_at__gte=timezone.make_aware(datetime.combine(since, time.min)))
     if until:
         games = games.filter(ended_at__lte=timezone.make_aware(datetime.combine(until, time.max)))
-    return with_seats(games.order_by("-ended_at", "-pk"))
+    return games.order_by("-ended_at", "-pk").values_list("pk", flat=True)
 
 
 def _statuses(chosen: str) -> set[Game.Status]:
     return {Game.Status(chosen)} if chosen else set(Game.OVER)
 
 
-def as_seen_by(user: User, games: Iterable[Game]) -> list[PastGame]:
+def as_seen_by(user: User, game_ids: Iterable[int]) -> list[PastGame]:
     listed = []
-    for game in games:
+    for game in with_seats(Game.objects.filter(pk__in=list(game_ids))).order_by("-ended_at", "-pk"):
         seats = sorted(game.seats.all(), key=lambda seat: -(seat.score or 0))
         listed.append(PastGame(game, seats, next(seat for seat in seats if seat.user_id == user.pk)))
     return listed
