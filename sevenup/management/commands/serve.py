@@ -1,16 +1,23 @@
 import contextlib
+import logging
+import os
+import sqlite3
 import sys
 from argparse import ArgumentParser
 from typing import Any
 
+import psycopg
 import segno
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.db import DatabaseError, connections
+from django.db import DatabaseError, connection, connections
 from django.urls import reverse
 
 from accounts.services import links
-from sevenup import addresses, server, startup
+from games.services.changes import table_changed
+from sevenup import addresses, claim, journal, server, startup
+
+logger = logging.getLogger("sevenup.serve")
 
 
 class Command(BaseCommand):
@@ -28,16 +35,26 @@ class Command(BaseCommand):
         if settings.SECURE_SSL_REDIRECT and not settings.BEHIND_PROXY:
             # Without it every request looks like plain HTTP, and is redirected for ever.
             raise CommandError("An https SEVENUP_URL needs a proxy in front, and SEVENUP_PROXY=on.")
-        try:
-            startup.migrate()
-        except DatabaseError as fault:
-            raise CommandError(f"Can't use the database: {fault}") from None
-        startup.collect_static_files()
-        setup_token = links.make_setup_token()
-        connections.close_all()
-        server.run(host=host, port=port, on_ready=lambda port: self.announce(host, port, setup_token))
+        with contextlib.ExitStack() as serving:
+            try:
+                serving.enter_context(claim.held())  # First, so that a refused process migrates nothing.
+                startup.migrate()
+                startup.collect_static_files()
+                setup_token = links.make_setup_token()
+            except claim.AlreadyServed as fault:
+                raise CommandError(fault) from None
+            except (DatabaseError, psycopg.Error, sqlite3.Error) as fault:
+                raise CommandError(f"Can't use the database: {' '.join(str(fault).split())}") from None
+            except OSError as fault:
+                raise CommandError(f"Can't use the data directory: {fault}") from None
+            connections.close_all()
+            table_changed.connect(journal.note_status)
+            server.run(host=host, port=port, on_ready=lambda port: self.announce(host, port, setup_token))
+        logger.info("Process %s stopped.", os.getpid())
 
     def announce(self, host: str, port: int, setup_token: str | None) -> None:
+        redis = "with" if settings.REDIS_URL else "without"
+        logger.info("Process %s started on %s, %s Redis.", os.getpid(), connection.display_name, redis)
         everywhere = host in ("0.0.0.0", "::")
         name = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
         url = settings.SITE_URL or f"http://{name}:{port}"

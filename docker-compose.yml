@@ -1,0 +1,72 @@
+# Copy .env.example to .env and fill it in, then: docker compose up -d --build
+services:
+  site:
+    build: .
+    restart: unless-stopped
+    init: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    environment:
+      SEVENUP_URL: https://${SEVENUP_DOMAIN:?set it in .env}
+      SEVENUP_SECRET_KEY: ${SEVENUP_SECRET_KEY:?set it in .env}
+      SEVENUP_PROXY: "on"
+      SEVENUP_TIME_ZONE: ${SEVENUP_TIME_ZONE:-}
+      SEVENUP_SMTP_URL: ${SEVENUP_SMTP_URL:-}
+      SEVENUP_EMAIL_FROM: ${SEVENUP_EMAIL_FROM:-}
+      DATABASE_URL: postgres://sevenup@postgres/sevenup
+      # Kept out of the URL, where some characters would need escaping.
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+      REDIS_URL: redis://redis:6379
+    volumes:
+      - site:/data
+    depends_on:
+      postgres: { condition: service_healthy }
+      redis: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+      interval: 10s
+      timeout: 5s
+      start_period: 60s
+
+  postgres:
+    image: postgres:17-alpine
+    restart: unless-stopped
+    command: [postgres, -c, max_connections=200]
+    environment:
+      POSTGRES_USER: sevenup
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, because the first start runs a temporary server on the Unix socket.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, sevenup]
+      interval: 5s
+      start_period: 60s
+
+  redis:
+    image: redis:7-alpine
+    restart: unless-stopped
+    command: [redis-server, --save, ""]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 5s
+
+  caddy:
+    image: caddy:2-alpine
+    restart: unless-stopped
+    environment:
+      SEVENUP_DOMAIN: ${SEVENUP_DOMAIN:?set it in .env}
+    ports: ["80:80", "443:443", "443:443/udp"]
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - caddy:/data
+    depends_on:
+      site: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, nc, -z, 127.0.0.1, "443"]
+      interval: 10s
+
+volumes:
+  site:
+  postgres:
+  caddy:
