@@ -1,16 +1,21 @@
 """Gets the database and the static files ready. Several processes may do so at the same moment."""
 
 import hashlib
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import django
 from django.conf import settings
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+
+from sevenup.backups import saving
+
+logger = logging.getLogger(__name__)
 
 MIGRATION_LOCK = int.from_bytes(b"sevenup")
 
@@ -30,10 +35,23 @@ def _one_at_a_time() -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
 
 
+def _keep_a_copy() -> None:
+    if not saving.holds_a_site(connection):
+        return
+    try:
+        path = saving.new_path("before-upgrade")
+        saving.save(path)
+    except OSError as fault:
+        raise CommandError(f"The database wasn't upgraded, since no copy could be kept: {fault}") from None
+    logger.info("Upgrading the database. A copy of it as it was is in %s", path)
+
+
 def migrate() -> None:
     with _one_at_a_time():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if connection.vendor == "sqlite":
+                _keep_a_copy()
             call_command("migrate", interactive=False, verbosity=0)
 
 

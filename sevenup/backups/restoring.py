@@ -1,0 +1,122 @@
+"""Checks a backup, and puts it in the site's place under servers that may be running."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+from django.apps import apps
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.core import signing
+from django.db import DatabaseError, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper as Database
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Max
+from django.db.models.functions import Greatest
+
+from accounts.models import SignInLink, User
+from games.models import Game
+from sevenup import startup
+from sevenup.backups import archive, rows, saving
+from sevenup.backups.archive import BackupError
+from sevenup.backups.scratch import scratch_database
+
+
+@contextmanager
+def checked(path: Path) -> Iterator[Database]:
+    """The backup as a sound database with this release's tables. The site is not touched."""
+    with scratch_database() as (backup, file):
+        archive.unpack(path, file)
+        try:
+            if not saving.holds_a_site(backup):
+                raise BackupError(f"{path} holds no 7-Up site.")
+            loader = MigrationLoader(backup)
+            if unknown := saving.unknown_migrations(loader):
+                raise BackupError(
+                    f"{path} was made by a newer release of 7-Up ({unknown[0]}). Upgrade first."
+                )
+            with backup.cursor() as cursor:
+                if (verdict := cursor.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                    raise DatabaseError(verdict)
+            backup.check_constraints()
+        except DatabaseError as fault:
+            raise BackupError(f"The database in {path} is damaged: {fault}") from None
+        if set(loader.graph.nodes) - set(loader.applied_migrations):
+            backup.close()
+            _migrate(file.parent)
+        yield backup
+
+
+def _migrate(data_dir: Path) -> None:
+    """In a process that knows no other database, so that no data migration can reach the site's."""
+    env = {
+        "DJANGO_SETTINGS_MODULE": "sevenup.settings",
+        "SEVENUP_DATA_DIR": str(data_dir),
+        "DATABASE_URL": "",
+    }
+    done = subprocess.run(
+        [sys.executable, "-m", "django", "migrate", "--no-input", "--skip-checks"],
+        cwd=Path(startup.__file__).parent.parent,
+        env=os.environ | env,
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode:
+        raise BackupError(f"The backup can't be brought up to this release:\n{done.stderr}")
+
+
+def sign_ins_fit(backup: Database) -> bool:
+    """Whether the backup's latest sign-in, if it has one, was signed with this site's secret key."""
+    latest = Session.objects.using(backup.alias).order_by("expire_date").last()
+    try:
+        if latest:
+            signing.loads(latest.session_data, salt=SessionStore().key_salt)
+    except signing.BadSignature:
+        return False
+    return True
+
+
+def replace_site(backup: Database) -> Path | None:
+    """All or nothing. Returns the safety copy, unless there was nothing to keep."""
+    startup.migrate()
+    site, tables, safety_copy = connections["default"], rows.tables_of(apps), None
+    # SQLite is far quicker without its checks of foreign keys, which the backup has passed.
+    with site.constraint_checks_disabled(), transaction.atomic():
+        rows.lock(site, tables, "ACCESS EXCLUSIVE")
+        if User.objects.exists() or Game.objects.exists():
+            safety_copy = saving.new_path("before-restore")
+            saving.save(safety_copy)
+        fresh, game_ids = _unused_version(site, backup), _game_ids(site, backup)
+        rows.empty(site, tables)
+        for table in tables:
+            rows.copy(table, backup, site, {Game: game_ids})
+        Game.objects.update(version=fresh, step=fresh)
+        SignInLink.objects.all().delete()  # Any of them may have had its one use since.
+    return safety_copy
+
+
+def _unused_version(*databases: Database) -> int:
+    """Servers and pages ignore a version that they have passed, and a step must never mean two things.
+
+    The clock covers what no database knows any more: a deleted game, or a page left open on a lost site.
+    """
+    highest = Max(Greatest("version", "step"), default=0)
+    stored = [Game.objects.using(database.alias).aggregate(top=highest)["top"] for database in databases]
+    return int(max(*stored, time.time() * 1000)) + 1
+
+
+def _game_ids(site: Database, backup: Database) -> dict[int, int]:
+    """New ids, where the backup has another history than the site: servers group sockets by game id."""
+    live = dict(Game.objects.values_list("code", "pk"))
+    taken = set(live.values())
+    unused = count(max(rows.last_id(site, Game), rows.last_id(backup, Game)) + 1)
+    return {
+        pk: live.get(code) or next(unused)
+        for code, pk in Game.objects.using(backup.alias).order_by("pk").values_list("code", "pk")
+        if code in live or pk in taken
+    }

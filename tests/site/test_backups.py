@@ -1,0 +1,144 @@
+import os
+import sqlite3
+from contextlib import closing
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from accounts.models import SignInLink, User
+from accounts.services import links
+from games.models import Game, Message
+from games.selectors import tables
+from sevenup.backups import archive, rows
+from tests.factories import UserFactory
+from tests.helpers import gather, move
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture(autouse=True)
+def data_dir(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+
+
+def command(*arguments):
+    output = StringIO()
+    call_command(*map(str, arguments), stdout=output)
+    return output.getvalue()
+
+
+@pytest.fixture
+def backup(game_code, tmp_path):
+    command("backup", tmp_path / "site.backup")
+    return tmp_path / "site.backup"
+
+
+def edit_bytes(change):
+    return lambda path: path.write_bytes(change(path.read_bytes()))
+
+
+def edit_database(sql):
+    def edit(path):
+        inside = path.with_suffix(".inside")
+        archive.unpack(path, inside)
+        with closing(sqlite3.connect(inside)) as connection:
+            connection.executescript(sql)
+        archive.pack(inside, path)
+
+    return edit
+
+
+def test_a_bad_file_is_refused_with_the_cause_and_nothing_is_touched(backup, game_code, tmp_path):
+    good, table = backup.read_bytes(), move(tables.get_table(game_code))
+    for spoil, cause in [
+        (edit_bytes(lambda data: b""), "isn't a 7-Up backup"),
+        (edit_bytes(lambda data: b"SQLite format 3\0" + data), "isn't a 7-Up backup"),
+        (edit_bytes(lambda data: data[:-1]), "cut short"),
+        (edit_bytes(lambda data: data[:30]), "cut short"),
+        (edit_bytes(lambda data: data[:500] + bytes([data[500] ^ 1]) + data[501:]), "checksum"),
+        (edit_bytes(lambda data: data.replace(b"format 1", b"format 2", 1)), "newer release"),
+        (
+            edit_database("INSERT INTO django_migrations VALUES (999, 'games', '9999_x', '2030-01-01')"),
+            "newer",
+        ),
+        (edit_database("DELETE FROM games_game"), "is damaged"),
+        (edit_database("DROP TABLE django_migrations"), "holds no 7-Up site"),
+        (lambda path: archive.pack(path, path), "is damaged"),
+        (lambda path: path.unlink(), "No such file"),
+    ]:
+        backup.write_bytes(good)
+        spoil(backup)
+        with pytest.raises(CommandError, match=cause):
+            command("restore", "--no-input", backup)
+    assert tables.read_table(game_code).version == table.version
+    assert not [path for path in tmp_path.iterdir() if path.is_dir()]
+
+
+def test_a_backup_is_private_and_never_overwrites(backup, tmp_path):
+    assert os.name == "nt" or backup.stat().st_mode & 0o777 == 0o600
+    with pytest.raises(CommandError, match="already exists"):
+        command("backup", backup)
+    with pytest.raises(CommandError, match="no folder"):
+        command("backup", tmp_path / "missing" / "site.backup")
+    assert command("backup") != command("backup")
+
+
+def test_restore_asks_first_and_its_safety_copy_undoes_it(backup, monkeypatch, tmp_path):
+    later = User.objects.filter(pk=UserFactory().pk)
+    assert "Accounts: 3. Games: 1." in command("restore", "--check", backup)
+    for typed, cause in [("no\n", "wasn't yes"), ("", "--no-input")]:
+        monkeypatch.setattr("sys.stdin", StringIO(typed))
+        with pytest.raises(CommandError, match=cause):
+            command("restore", backup)
+    assert later.exists()
+    monkeypatch.setattr("sys.stdin", StringIO("yes\n"))
+    command("restore", backup)
+    assert not later.exists()
+    command("restore", "--no-input", *(tmp_path / "backups").iterdir())
+    assert later.exists()
+
+
+def test_a_restore_that_fails_part_way_changes_nothing(backup, game_code, monkeypatch):
+    table, copy = move(tables.get_table(game_code)), rows.copy
+
+    def fill_the_disk(model, source, target, *rest):
+        if model is Message and target.alias == "default":
+            raise OSError("No space left on device")
+        copy(model, source, target, *rest)
+
+    monkeypatch.setattr(rows, "copy", fill_the_disk)
+    with pytest.raises(CommandError, match="Nothing was restored"):
+        command("restore", "--no-input", backup)
+    stored = tables.read_table(game_code)
+    assert (stored.version, stored.round) == (table.version, table.round)
+
+
+def test_no_id_or_sign_in_link_is_used_twice(ada, tmp_path):
+    links.make_setup_token()
+    assert SignInLink.objects.exists()
+    command("backup", tmp_path / "site.backup")
+    user, game = UserFactory(), tables.get_table(gather(ada))
+    command("restore", "--no-input", tmp_path / "site.backup")
+    assert UserFactory().pk > user.pk
+    assert tables.get_table(gather(ada)).id > game.id
+    assert not SignInLink.objects.exists()
+
+
+def test_another_sites_game_never_takes_the_id_of_a_live_one(backup, game_code):
+    live = tables.get_table(game_code)
+    edit_database("UPDATE games_game SET code = 'elsewhere'")(backup)
+    command("restore", "--no-input", backup)
+    restored = tables.get_table("elsewhere")
+    assert restored.id != live.id
+    assert (restored.seats, restored.round) == (live.seats, live.round)
+    command("restore", "--no-input", backup)
+    assert Game.objects.get().pk == restored.id
+
+
+def test_another_secret_key_is_pointed_out(client, ada, settings, tmp_path):
+    client.force_login(ada)
+    command("backup", tmp_path / "site.backup")
+    assert "secret key" not in command("restore", "--check", tmp_path / "site.backup")
+    settings.SECRET_KEY = "another"
+    assert "another secret key" in command("restore", "--check", tmp_path / "site.backup")

@@ -1,0 +1,122 @@
+"""Every release must take over the site in tests/stored/, and whatever is backed up from it."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+
+from sevenup.backups import archive
+from tests.factories import PASSWORD
+from tests.server import ROOT
+from tests.system import stores
+from tests.system.player import Player
+
+STORED = ROOT / "tests" / "stored"
+LOBBY, MID_TRICK, FINISHED = "/games/prm53fhq7udb/", "/games/9d3j63ujtrtk/", "/games/72s98574r8g7/"
+JSON_OBJECTS = {"counts", "rivals", "skill_before"}
+
+
+def run(server, *arguments):
+    server.launch(*map(str, arguments))
+    assert server.wait() == 0, server.output
+
+
+def query(database, sql):
+    with closing(sqlite3.connect(database)) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def load_dump(server):
+    server.data_dir.mkdir()
+    with closing(sqlite3.connect(server.data_dir / "sevenup.sqlite3")) as connection:
+        connection.executescript((STORED / "first.sql").read_text(encoding="utf-8"))
+
+
+async def sign_in(player):
+    (await player.http.get("/accounts/login/")).release()
+    assert await player.post("/accounts/login/", username="test-host", password=PASSWORD) == "/"
+
+
+async def play_on(url):
+    async with Player(url) as host:
+        await sign_in(host)
+        assert [seat["score"] for seat in (await host.sit(FINISHED))["seats"]] == [89, 87, 93]
+        for page in (f"{FINISHED}sheet/", f"{FINISHED}replay/", "/players/test-host/", "/leaderboard/"):
+            async with host.http.get(page) as answer:
+                assert answer.status == 200
+
+        assert (await host.sit(LOBBY))["phase"] == "lobby"
+        await host.post(f"{LOBBY}start/")
+        await host.next_state(lambda state: state["round"] == 1)
+
+        state = await host.sit(MID_TRICK)
+        assert (state["round"], [play["card"] for play in state["trick"]]) == (3, ["TH", "7D"])
+        await host.play_against_bots(until=lambda state: state["phase"] == "finished")
+        assert (host.state["status"], host.state["round"]) == ("finished", 13)
+
+        assert (await host.sit(await host.deal_with_bots()))["round"] == 1
+
+
+def test_the_stored_database_is_migrated_and_played_on(make_server):
+    server = make_server(SEVENUP_BOT_DELAY=0)
+    load_dump(server)
+    asyncio.run(play_on(server.start().url))
+
+
+def test_the_stored_backup_moves_to_postgresql_and_back_and_is_played_on(make_server, tmp_path):
+    direct, returned = make_server("direct"), make_server("returned")
+    run(direct, "restore", "--no-input", STORED / "first.backup")
+    run(direct, "backup", tmp_path / "from-sqlite")
+    with stores.postgres() as url:
+        moved = make_server("moved", DATABASE_URL=url, SEVENUP_BOT_DELAY=0)
+        run(moved, "restore", "--no-input", tmp_path / "from-sqlite")
+        run(moved, "backup", tmp_path / "from-postgresql")
+        asyncio.run(play_on(moved.start().url))
+        asyncio.run(restore_under_a_player(moved.url, make_server("moved", DATABASE_URL=url), tmp_path))
+        moved.stop()
+    run(returned, "restore", "--no-input", tmp_path / "from-postgresql")
+
+    before, after = (server.data_dir / "sevenup.sqlite3" for server in (direct, returned))
+    for (table,) in query(before, "SELECT name FROM sqlite_master WHERE type = 'table'"):
+        if table not in ("django_migrations", "sqlite_sequence"):
+            columns = {column[1] for column in query(before, f"PRAGMA table_info({table})")}
+            # PostgreSQL reorders the keys of JSON objects, so those are compared by size.
+            kept = [
+                f'length("{c}")' if c in JSON_OBJECTS else f'"{c}"' for c in columns - {"version", "step"}
+            ]
+            rows = f"SELECT {', '.join(kept)} FROM {table} ORDER BY rowid"
+            assert query(after, rows) == query(before, rows), table
+
+
+async def restore_under_a_player(url, commands, folder):
+    async with Player(url) as player:
+        await player.sign_up("test-newcomer")
+        await player.sit(await player.deal_with_bots())
+        await player.play_against_bots(until=lambda state: True)
+        saved = player.state
+        await asyncio.to_thread(run, commands, "backup", folder / "live")
+        await player.play_against_bots(until=lambda state: state["round"] == 3)
+        latest = player.state
+
+        await asyncio.to_thread(run, commands, "restore", "--no-input", folder / "live")
+        restored = await player.next_state(lambda state: state["round"] == 1)
+        assert restored["version"] > latest["version"]
+        assert restored["step"] > latest["step"]
+        assert restored | {"version": 0, "step": 0} == saved | {"version": 0, "step": 0}
+        await player.play_against_bots(until=lambda state: state["round"] == 2)
+
+
+def test_an_older_site_is_copied_before_migrating_and_the_copy_restores_live(make_server, tmp_path):
+    server, commands = make_server(SEVENUP_BOT_DELAY=0), make_server()
+    load_dump(server)
+    run(commands, "migrate", "games", "0001")
+    server.start()
+    [copy] = (server.data_dir / "backups").iterdir()
+    assert str(copy) in server.output
+    archive.unpack(copy, tmp_path / "copy")
+    assert query(tmp_path / "copy", "SELECT name FROM django_migrations WHERE app = 'games'") == [
+        ("0001_initial",)
+    ]
+
+    asyncio.run(restore_under_a_player(server.url, commands, tmp_path))
+    run(commands, "restore", "--no-input", copy)
+    assert query(server.data_dir / "sevenup.sqlite3", "SELECT count(*) FROM games_game") == [(3,)]
