@@ -1,11 +1,14 @@
 """Streams rows and id counters between databases of either kind."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 from django.apps.registry import Apps
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper as Database
+
+BATCH = 2000
 
 Table = type[models.Model]
 Renumbering = dict[Table, dict[int, int]]
@@ -59,7 +62,10 @@ def copy(table: Table, source: Database, target: Database, new_ids: Renumbering 
                     stream.write_row(row)
         else:
             insert = f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})"
-            cursor.executemany(insert, rows())  # type: ignore[arg-type]  # The stubs ask for a list.
+            # In batches, because Django's SQLite cursor keeps every row of an iterator that it is given.
+            pending = rows()
+            while batch := list(islice(pending, BATCH)):
+                cursor.executemany(insert, batch)
     if table._meta.auto_field:
         _count_from(target, table, max(last_id(source, table), last_id(target, table)))
 

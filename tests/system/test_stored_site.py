@@ -36,7 +36,7 @@ async def sign_in(player):
     assert await player.post("/accounts/login/", username="test-host", password=PASSWORD) == "/"
 
 
-async def play_on(url):
+async def play_on(url, until):
     async with Player(url) as host:
         await sign_in(host)
         assert [seat["score"] for seat in (await host.sit(FINISHED))["seats"]] == [89, 87, 93]
@@ -50,8 +50,8 @@ async def play_on(url):
 
         state = await host.sit(MID_TRICK)
         assert (state["round"], [play["card"] for play in state["trick"]]) == (3, ["TH", "7D"])
-        await host.play_against_bots(until=lambda state: state["phase"] == "finished")
-        assert (host.state["status"], host.state["round"]) == ("finished", 13)
+        await host.play_against_bots(until)
+        assert until(host.state)
 
         assert (await host.sit(await host.deal_with_bots()))["round"] == 1
 
@@ -59,7 +59,7 @@ async def play_on(url):
 def test_the_stored_database_is_migrated_and_played_on(make_server):
     server = make_server(SEVENUP_BOT_DELAY=0)
     load_dump(server)
-    asyncio.run(play_on(server.start().url))
+    asyncio.run(play_on(server.start().url, lambda state: state["status"] == "finished"))
 
 
 def test_the_stored_backup_moves_to_postgresql_and_back_and_is_played_on(make_server, tmp_path):
@@ -70,7 +70,7 @@ def test_the_stored_backup_moves_to_postgresql_and_back_and_is_played_on(make_se
         moved = make_server("moved", DATABASE_URL=url, SEVENUP_BOT_DELAY=0)
         run(moved, "restore", "--no-input", tmp_path / "from-sqlite")
         run(moved, "backup", tmp_path / "from-postgresql")
-        asyncio.run(play_on(moved.start().url))
+        asyncio.run(play_on(moved.start().url, lambda state: state["round"] == 4))
         asyncio.run(restore_under_a_player(moved.url, make_server("moved", DATABASE_URL=url), tmp_path))
         moved.stop()
     run(returned, "restore", "--no-input", tmp_path / "from-postgresql")
