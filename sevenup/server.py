@@ -2,15 +2,64 @@
 
 import asyncio
 import gc
+import logging
 from collections.abc import Callable
 from typing import Any
 
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
+from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 from django.core.management import CommandError
 
 from games.live import runtime
+
+logger = logging.getLogger(__name__)
+
+MOST_UNSENT_BYTES = 256 * 1024  # On top of what the operating system holds.
+MOST_WAITING_FRAMES = 64
+
+
+class _BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
+    """Daphne's own socket queues without limit, in both directions."""
+
+    is_held = False
+
+    def onOpen(self) -> None:  # noqa: N802
+        super().onOpen()
+        self.transport.unregisterProducer()  # The HTTP request that became this socket.
+        self.transport.bufferSize = MOST_UNSENT_BYTES
+        self.transport.registerProducer(self, True)
+
+    def pauseProducing(self) -> None:  # noqa: N802
+        """Twisted calls this when the buffer is full. A client that comes back gets the newest state."""
+        if not self.muted:
+            logger.info("Dropped a socket that doesn't read what it is sent.")
+            self.application_queue.put_nowait({"type": "websocket.disconnect", "code": 1006})
+            self.muted = True
+            self.transport.abortConnection()
+
+    def resumeProducing(self) -> None:  # noqa: N802
+        pass
+
+    def stopProducing(self) -> None:  # noqa: N802
+        pass
+
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:  # noqa: N802, N803
+        super().onMessage(payload, isBinary)
+        if not self.is_held and self.application_queue.qsize() > MOST_WAITING_FRAMES:
+            self.is_held = True
+            self.transport.pauseProducing()
+            self._read_on_when_answered()
+
+    def _read_on_when_answered(self) -> None:
+        if self.state == self.STATE_CLOSED:
+            return
+        if self.application_queue.qsize() > MOST_WAITING_FRAMES and self.state == self.STATE_OPEN:
+            asyncio.get_running_loop().call_later(0.02, self._read_on_when_answered)
+        else:
+            self.is_held = False
+            self.transport.resumeProducing()
 
 
 class _Daphne(Server):  # type: ignore[misc]
@@ -32,6 +81,7 @@ def run(*, host: str, port: int, on_ready: Callable[[int], None]) -> None:
         gc.freeze()  # What is loaded by now stays for good, so collections needn't walk it.
 
     def schedule_ready() -> None:
+        server.ws_factory.protocol = _BoundedSocket
         # Daphne calls this before its loop runs, when a Ctrl+C would still end in a traceback.
         if not server.listen_fault:
             asyncio.get_event_loop().call_soon(ready)

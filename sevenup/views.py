@@ -1,6 +1,8 @@
 """The health check and the error pages."""
 
-from django.db import connection
+import contextlib
+
+from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -20,9 +22,10 @@ def healthz(request: HttpRequest) -> HttpResponse:
 def notice(request: HttpRequest | None, *, title: str, text: str, status: int) -> HttpResponse:
     """A page with one thing to say. Without a request it needs no database."""
     context = {"title": title, "text": text}
-    if request is None:
-        return HttpResponse(render_to_string("notice.html", context), status=status)
-    return render(request, "notice.html", context, status=status)
+    if request is not None:
+        with contextlib.suppress(OperationalError, InterfaceError):  # The header looks up who is signed in.
+            return render(request, "notice.html", context, status=status)
+    return HttpResponse(render_to_string("notice.html", context), status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:

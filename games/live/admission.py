@@ -5,6 +5,7 @@ import time
 
 from accounts.logins import Login, read_login
 from games import refusals
+from games.live import database
 from games.live.room import NO_SUCH_GAME, NOT_ALLOWED, TOO_MANY
 from games.models import Game
 from games.selectors import tables
@@ -42,7 +43,8 @@ def check(*, code: str, session_key: str | None, address: str) -> tuple[Login | 
 def sit_down(*, table: Table, player_id: int | None) -> tuple[Table, frozenset[int]]:
     """Returns the table as it now stands, and who is away from it."""
     if player_id and table.seat_of(player_id):
-        with contextlib.suppress(refusals.Forbidden):  # The host has just removed the seat.
+        # The host may have just removed the seat. And a table that can't be written can still be shown.
+        with contextlib.suppress(refusals.Forbidden, *database.OUTAGE):
             presence.arrive(code=table.code, user_id=player_id)
     return tables.get_table(table.code), tables.away_positions(table.id)
 

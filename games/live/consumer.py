@@ -65,6 +65,9 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.dismiss(refusal.close_code)
         except (*database.OUTAGE, Game.DoesNotExist):
             await self.dismiss(TRY_AGAIN)
+        except Exception:
+            logger.exception("The game at %s can't be shown.", scope["path"])
+            await self.dismiss(TRY_AGAIN)
 
     async def sit_down(self, *, code: str, session_key: str | None, address: str) -> None:
         self.login, table = await database.run(

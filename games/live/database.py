@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
-from django.db import Error, InterfaceError, OperationalError, connection
+from django.db import InterfaceError, OperationalError, connection
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -21,14 +21,12 @@ def _threads() -> ThreadPoolExecutor:
 
 
 def _call(work: Callable[[], T]) -> T:
-    keep_connection = connection.vendor == "sqlite"  # On PostgreSQL, closing returns it to the pool.
     try:
         return work()
-    except Error:
-        keep_connection = False
-        raise
     finally:
-        if not keep_connection:
+        # On PostgreSQL, closing returns it to the pool. SQLite's stays open even after an error, because
+        # on a full disk an open connection can still read, where a new one may not.
+        if connection.vendor != "sqlite":
             connection.close()
 
 

@@ -25,8 +25,17 @@ def _free_port():
         return probe.getsockname()[1]
 
 
+class Address(str):
+    """A store's URL, which can also crash the store and start it again."""
+
+    def __new__(cls, url, *, start, kill):
+        self = super().__new__(cls, url)
+        self.start, self.kill = start, kill
+        return self
+
+
 @contextmanager
-def postgres():
+def postgres(*, durable=False):
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL won't run as root.
     with tempfile.TemporaryDirectory() as folder:
 
@@ -38,23 +47,41 @@ def postgres():
             shutil.chown(folder, user)
         run("initdb", "--no-sync", "--auth=trust", "--username=sevenup", "--encoding=UTF8", "--locale=C")
         port = _free_port()
-        run("pg_ctl", "start", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F")
+        options = f"-h 127.0.0.1 -p {port} -k {folder} -c fsync={durable}"
+
+        def start():
+            run("pg_ctl", "start", "-l", "log", "-o", options)
+
+        def kill():
+            if Path(folder, "data/postmaster.pid").exists():
+                run("pg_ctl", "stop", "-m", "immediate")
+
+        start()
         try:
-            yield f"postgres://sevenup@127.0.0.1:{port}/postgres"
+            yield Address(f"postgres://sevenup@127.0.0.1:{port}/postgres", start=start, kill=kill)
         finally:
-            run("pg_ctl", "stop", "-m", "immediate")
+            kill()
 
 
 @contextmanager
 def redis():
-    port = _free_port()
+    port, running = _free_port(), []
     command = [_program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            assert any("Ready to accept" in line for line in process.stdout)
-            yield f"redis://127.0.0.1:{port}"
-        finally:
-            process.kill()
+
+    def start():
+        running.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        assert any("Ready to accept" in line for line in running[-1].stdout)
+
+    def kill():
+        while running:
+            with running.pop() as process:
+                process.kill()
+
+    try:
+        start()
+        yield Address(f"redis://127.0.0.1:{port}", start=start, kill=kill)
+    finally:
+        kill()
 
 
 if __name__ == "__main__":
