@@ -1,3 +1,4 @@
+import codecs
 import logging
 
 from django.db import InterfaceError, OperationalError
@@ -20,8 +21,11 @@ class GuardMiddleware(MiddlewareMixin):
     """Sets the Content-Security-Policy, and gives limits and outages a page of their own."""
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        # No page has a use for NUL, and PostgreSQL can't even look for it.
-        if "\x00" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+        # No page has a use for NUL, and PostgreSQL can't even look for it. Nor for another charset, some of
+        # which can spell lone surrogates.
+        query = request.META.get("QUERY_STRING", "")
+        is_utf8 = codecs.lookup(request.encoding or "utf-8").name == "utf-8"
+        if "\x00" in request.path + query or "%00" in query or not is_utf8:
             return views.bad_request(request)
         return None
 

@@ -1,12 +1,13 @@
 """What every part of the admin shares: who may do what, and a page that asks before acting."""
 
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import BadRequest, PermissionDenied
 from django.db import models, transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -37,6 +38,15 @@ class PlainAdmin(admin.ModelAdmin[M]):
 
     def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
         return request.user.is_superuser
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        # Django hands the ticked rows to the database unchecked.
+        if not all(re.fullmatch(r"[0-9]{1,18}", pk) for pk in request.POST.getlist(ACTION_CHECKBOX_NAME)):
+            raise BadRequest("A selected row isn't an id.")
+        try:
+            return super().changelist_view(request, extra_context)
+        except OverflowError:
+            raise BadRequest("A filter is out of range.") from None
 
     def route(self, pattern: str, view: Callable[..., HttpResponse], name: str) -> URLPattern:
         name = f"{self.opts.app_label}_{self.opts.model_name}_{name}"

@@ -1,0 +1,149 @@
+"""Who may do what. Every route, admin action and socket message needs a row here."""
+
+from dataclasses import dataclass, field
+
+from accounts.models import User
+from tests.factories import PASSWORD
+
+NOBODY = frozenset()
+OUT = frozenset({"signed out"})
+HOST = frozenset({"host"})
+PLAYERS = HOST | {"player"}
+ADMIN = frozenset({"admin"})
+STAFF = ADMIN | {"staff"}  # Staff who aren't admins may only look.
+ONLOOKERS = STAFF | {"watcher"}  # A watcher is a stranger at a table whose host allows watching.
+SEERS = PLAYERS | ONLOOKERS
+SIGNED_IN = SEERS | {"stranger"}
+ALL = SIGNED_IN | OUT
+
+
+@dataclass
+class Rule:
+    """`get` is who is shown the page, and `post` whose posting of `data` changes anything.
+
+    `stage` is the game's: lobby, playing, paused, minded or over. "{name}" in `data` and `args` is filled
+    in from Scene.facts, as is any argument of the route that `args` leaves out.
+    """
+
+    get: frozenset = NOBODY
+    post: frozenset = NOBODY
+    data: dict = field(default_factory=dict)
+    stage: str = "lobby"
+    args: dict = field(default_factory=dict)
+
+
+NEW = "a different hand"
+SIGN_UP = {"username": "Newcomer", "password1": NEW, "password2": NEW}
+NEW_PASSWORD = {"old_password": PASSWORD, "new_password1": NEW, "new_password2": NEW}
+PREFERENCES = {name: str(getattr(User(), name)) for name in User.PREFERENCES} | {"large_print": "on"}
+YES = {"confirmed": "1"}
+GAME, USER, POLICY = ({"object_id": f"{{{name}}}"} for name in ("game_id", "user_id", "policy_id"))
+
+# By URL name, or by pattern where there is none.
+ROUTES = {
+    "home": Rule(ALL),
+    "rules": Rule(ALL),
+    "healthz": Rule(ALL),
+    "translations": Rule(ALL),
+    "manifest": Rule(ALL),
+    "service_worker": Rule(ALL),
+    "favicon": Rule(ALL),
+    "history": Rule(SIGNED_IN, stage="over"),
+    "leaderboard": Rule(SIGNED_IN, stage="over"),
+    "player": Rule(PLAYERS | STAFF, stage="over"),
+    "my_data": Rule(SIGNED_IN, stage="over"),
+    "delete_account": Rule(SIGNED_IN, SIGNED_IN - ADMIN, {"password": PASSWORD, "understood": "on"}),
+    "games:new": Rule(SIGNED_IN, SIGNED_IN),
+    "games:game": Rule(SEERS, stage="playing"),
+    "games:tv": Rule(SEERS, stage="playing"),
+    "games:sheet": Rule(SEERS, stage="playing"),
+    "games:scores_csv": Rule(SEERS, stage="over"),
+    "games:replay": Rule(SEERS, stage="over"),
+    "games:guest": Rule(post=ALL - PLAYERS, data={"name": "Nan"}),
+    "games:join": Rule(post=SIGNED_IN - PLAYERS),
+    "games:leave": Rule(post=PLAYERS),
+    "games:add_bot": Rule(post=HOST, data={"level": "easy"}),
+    "games:remove_seat": Rule(post=HOST, data={"seat": "{seat_id}"}),
+    "games:move_seat": Rule(post=HOST, data={"seat": "{seat_id}", "places": "1"}),
+    "games:shuffle": Rule(post=HOST),
+    "games:cancel": Rule(post=HOST),
+    "games:start": Rule(post=HOST),
+    "games:options": Rule(post=HOST, data={"call_url": "https://call.example/", "watchers_allowed": "on"}),
+    "games:pause": Rule(post=PLAYERS, stage="playing"),
+    "games:resume": Rule(post=PLAYERS, stage="paused"),
+    "games:mind": Rule(post=HOST, data={"position": "2"}, stage="playing"),
+    "games:back": Rule(post=PLAYERS, stage="minded"),
+    "games:end": Rule(post=HOST, stage="playing"),
+    "games:rematch": Rule(post=PLAYERS, stage="over"),
+    "accounts:signup": Rule(ALL, ALL, SIGN_UP),
+    "accounts:login": Rule(ALL, ALL, {"username": "host", "password": PASSWORD}),
+    "accounts:logout": Rule(post=SIGNED_IN),
+    "accounts:forgotten": Rule(ALL, data={"email": "nan@example.com"}),
+    "accounts:reset": Rule(ALL, ALL, NEW_PASSWORD, args={"token": "{reset_token}"}),
+    "accounts:settings": Rule(SIGNED_IN, SIGNED_IN, {"display_name": "Renamed"}),
+    "accounts:preferences": Rule(post=SIGNED_IN, data=PREFERENCES),
+    "accounts:password": Rule(SIGNED_IN, SIGNED_IN, NEW_PASSWORD),
+    "accounts:make_link": Rule(post=HOST | STAFF),
+    "accounts:link": Rule(ALL, ALL),
+    "accounts:setup": Rule(data=SIGN_UP),  # The site has its admin.
+    "admin:index": Rule(STAFF),
+    "admin:app_list": Rule(STAFF, args={"app_label": "games"}),
+    "admin:login": Rule(ALL, ALL, {"username": "admin", "password": PASSWORD}),
+    "admin:logout": Rule(post=STAFF),
+    "admin:password_change": Rule(STAFF, STAFF, NEW_PASSWORD),
+    "admin:password_change_done": Rule(STAFF),
+    "admin:jsi18n": Rule(STAFF),
+    "admin:autocomplete": Rule(),
+    "admin:view_on_site": Rule(STAFF, args=GAME),
+    "admin/(?P<url>.*)$": Rule(args={"url": "nowhere/"}),
+    "admin:accounts_signuppolicy_changelist": Rule(STAFF),
+    "admin:accounts_signuppolicy_add": Rule(data={"mode": "closed"}),
+    "admin:accounts_signuppolicy_history": Rule(STAFF, args=POLICY),
+    "admin:accounts_signuppolicy_delete": Rule(data={"post": "yes"}, args=POLICY),
+    "admin:accounts_signuppolicy_change": Rule(STAFF, ADMIN, {"mode": "closed"}, args=POLICY),
+    "admin/accounts/signuppolicy/<path:object_id>/": Rule(STAFF, args=POLICY),
+    "admin:games_game_changelist": Rule(STAFF),
+    "admin:games_game_add": Rule(),
+    "admin:games_game_history": Rule(STAFF, args=GAME),
+    "admin:games_game_change": Rule(STAFF, data={"status": "finished"}, stage="playing", args=GAME),
+    "admin:games_game_delete": Rule(ADMIN, ADMIN, YES, args=GAME),
+    "admin:games_game_end": Rule(ADMIN, ADMIN, YES, "playing", GAME),
+    "admin:games_game_give_seat": Rule(ADMIN, ADMIN, {**YES, "account": "{stranger_id}"}, "playing", GAME),
+    "admin/games/game/<path:object_id>/": Rule(STAFF, args=GAME),
+    "admin:accounts_user_changelist": Rule(STAFF),
+    "admin:accounts_user_add": Rule(ADMIN, ADMIN, SIGN_UP),
+    "admin:accounts_user_history": Rule(STAFF, args=USER),
+    "admin:accounts_user_change": Rule(STAFF, ADMIN, {"username": "Renamed"}, args=USER),
+    "admin:accounts_user_delete": Rule(ADMIN, ADMIN, YES, args=USER),
+    "admin:accounts_user_merge": Rule(ADMIN, ADMIN, {**YES, "account": "{stranger_id}"}, args=USER),
+    "admin:auth_user_password_change": Rule(ADMIN, ADMIN, {**YES, **NEW_PASSWORD}, args={"id": "{user_id}"}),
+    "admin/accounts/user/<path:object_id>/": Rule(STAFF, args=USER),
+}
+
+# The admin lists' action menus: who may, and on which row.
+ACTIONS = {
+    ("accounts_user", "make_sign_in_link"): (STAFF, "{user_id}"),
+    ("accounts_user", "deactivate"): (ADMIN, "{user_id}"),
+    ("accounts_user", "reactivate"): (ADMIN, "{inactive_id}"),
+    ("accounts_user", "delete_accounts"): (ADMIN, "{user_id}"),
+    ("games_game", "delete_games"): (ADMIN, "{game_id}"),
+}
+
+# On the socket of a game in play: who isn't told `forbidden`, and the message's fields.
+MESSAGES = {
+    "ping": (SEERS, {}),
+    "bid": (PLAYERS, {"bid": 0, "step": 0}),
+    "play": (PLAYERS, {"card": "2C", "step": 0}),
+    "chat": (PLAYERS, {"text": "Hello"}),
+    "react": (PLAYERS, {"emoji": "👏"}),
+    "nudge": (PLAYERS, {}),
+}
+
+
+def cases():
+    """Each route and admin action as (title, route, rule)."""
+    for route, rule in ROUTES.items():
+        yield route, route, rule
+    for (model, action), (who, row) in ACTIONS.items():
+        data = {**YES, "action": action, "_selected_action": row, "select_across": "0"}
+        yield action, f"admin:{model}_changelist", Rule(STAFF, who, data)

@@ -1,0 +1,101 @@
+"""A site with one of every kind of visitor, and a way to call any of its routes."""
+
+import re
+from contextlib import contextmanager
+from urllib.parse import quote
+
+from django.contrib.auth.tokens import default_token_generator
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+from django.utils.http import urlsafe_base64_encode
+
+from accounts.models import SignUpPolicy
+from accounts.services import links, users
+from games.models import Game, Seat
+from games.services import hosting, lobby, presence
+from tests.factories import UserFactory
+from tests.guards.access import ADMIN, SIGNED_IN, STAFF
+from tests.helpers import gather, play_until
+
+_HANDLER = Client().handler  # Shared, because each new one loads all the middleware.
+
+
+def routes(resolver=None, prefix="", namespace=""):
+    """Yields (name, pattern) for every route. One with no name goes by its pattern."""
+    for entry in (resolver or get_resolver()).url_patterns:
+        pattern = prefix + str(entry.pattern)
+        if isinstance(entry, URLResolver):
+            yield from routes(entry, pattern, f"{entry.namespace}:" if entry.namespace else namespace)
+        else:
+            yield namespace + entry.name if entry.name else pattern, pattern
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+class Scene:
+    """The host and the player are at the table. The host's guest has the third seat, and is away."""
+
+    def __init__(self, stage):
+        self.users = {
+            role: UserFactory(username=role, is_staff=role in STAFF, is_superuser=role in ADMIN)
+            for role in SIGNED_IN
+        }
+        host = self.users["host"]
+        guest = users.create_guest(name="Guest", invited_by_id=host.pk)
+        self.code = code = gather(host, self.users["player"], guest)
+        self._advance(stage)
+        self.facts = {
+            "code": code,
+            "game_id": Game.objects.get().pk,
+            "seat_id": guest.seats.get().pk,
+            "user_id": guest.pk,
+            "username": host.username,
+            "stranger_id": self.users["stranger"].pk,
+            "inactive_id": UserFactory(is_active=False).pk,
+            "policy_id": SignUpPolicy.objects.get_or_create(pk=1)[0].pk,
+            "content_type_id": ContentType.objects.get_for_model(Game).pk,
+            "token": links.make_sign_in_token(maker=host, user=guest),
+            "uidb64": urlsafe_base64_encode(str(guest.pk).encode()),
+            "reset_token": default_token_generator.make_token(guest),
+        }
+
+    def _advance(self, stage):
+        code, host = self.code, self.users["host"].pk
+        if stage == "lobby":
+            return
+        lobby.start(code=code, by=host)
+        for role in ("host", "player"):
+            presence.arrive(code=code, user_id=self.users[role].pk)
+        if stage == "paused":
+            hosting.set_paused(code=code, by=host, paused=True)
+        elif stage == "minded":
+            Seat.objects.update(minded=True)
+        elif stage == "over":
+            play_until(code, lambda table: table.sheet)
+            hosting.end_early(code=code, by=host)
+
+    def allow_watchers(self):
+        hosting.set_options(code=self.code, by=self.users["host"].pk, call_url="", watchers_allowed=True)
+
+    def browser(self, role):
+        client = Client(raise_request_exception=False)
+        client.handler = _HANDLER
+        if role in self.users:
+            client.force_login(self.users[role])
+        return client
+
+    def fill(self, templates):
+        return {name: value.format(**self.facts) for name, value in templates.items()}
+
+    def path(self, route, rule, **overrides):
+        values = self.facts | self.fill(rule.args) | overrides
+        argument = r"\^?\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>"
+        pattern = dict(routes())[route].removesuffix("$")
+        return "/" + re.sub(argument, lambda found: quote(str(values[found[1] or found[2]])), pattern)

@@ -1,0 +1,97 @@
+from typing import get_args
+
+import pytest
+from django.apps import apps
+from django.contrib import admin
+from django.db import connection
+from django.test import Client
+
+from games.live import requests
+from games.live.database import run
+from tests.guards.access import ACTIONS, ALL, MESSAGES, PLAYERS, ROUTES, cases
+from tests.guards.scene import Scene, routes, undone
+from tests.live.conftest import connect, live  # noqa: F401
+
+
+def test_every_route_action_and_message_has_a_row():
+    assert sorted(name for name, _ in routes()) == sorted(ROUTES)
+    assert {kind.__struct_config__.tag for kind in get_args(requests.Request)} == set(MESSAGES)
+    assert set(ACTIONS) == {
+        (f"{model._meta.app_label}_{model._meta.model_name}", action)
+        for model, pages in admin.site._registry.items()
+        for action in pages.actions or ()
+    }
+
+
+def everything(client):
+    models = [model for app in ("accounts", "games") for model in apps.get_app_config(app).get_models()]
+    with connection.cursor() as cursor:
+        rows = [cursor.execute(f"SELECT * FROM {m._meta.db_table} ORDER BY 1").fetchall() for m in models]
+    return rows, client.session.get("_auth_user_id")
+
+
+def visit(client, path):
+    """Returns whether the page is shown, and where it is after any redirects."""
+    page = client.get(path)
+    while page.status_code in (301, 302) and "/login/" not in page.url:
+        if page.url.startswith("/static/"):
+            return True, path
+        path = page.url
+        page = client.get(path)
+    assert page.status_code < 500
+    assert "default-src 'self'" in page["Content-Security-Policy"]
+    assert "unsafe" not in page["Content-Security-Policy"]
+    return page.status_code == 200, path
+
+
+@pytest.mark.parametrize(("route", "rule"), [pytest.param(*case, id=title) for title, *case in cases()])
+def test_who_may_see_and_who_may_change(db, route, rule):
+    scene = Scene(rule.stage)
+    shown, obeyed = set(), set()
+    for role in sorted(ALL):  # The watcher comes last.
+        if role == "watcher":
+            scene.allow_watchers()
+        with undone():
+            client, path = scene.browser(role), scene.path(route, rule)
+            before = everything(client)
+            is_shown, final_path = visit(client, path)
+            if is_shown and not (route == "admin:logout" and final_path != path):
+                shown.add(role)
+            assert everything(client) == before, "A GET changed something."
+            posted = client.post(final_path if route == "accounts:reset" else path, scene.fill(rule.data))
+            assert posted.status_code < 500
+            if everything(client) != before:
+                obeyed.add(role)
+    assert (shown, obeyed) == (rule.get, rule.post)
+
+
+def test_no_post_is_obeyed_without_its_csrf_token(db):
+    scene, client = Scene("lobby"), Client(enforce_csrf_checks=True)
+    client.force_login(scene.users["admin"])
+    for title, route, rule in cases():
+        if rule.post:
+            assert client.post(scene.path(route, rule), scene.fill(rule.data)).status_code == 403, title
+
+
+async def test_who_may_send_each_message(connect):  # noqa: F811
+    scene = await run(Scene, "playing")
+    heard, dealt = {kind: set() for kind in MESSAGES}, set()
+    for role in sorted(ALL):
+        if role == "watcher":
+            await run(scene.allow_watchers)
+        socket = await connect(scene.code, scene.users.get(role))
+        if socket.state is None:
+            continue
+        if socket.state["hand"]:
+            dealt.add(role)
+        for kind, (_, fields) in MESSAGES.items():
+            socket.frames.clear()
+            await socket.send(kind, **fields)
+            if kind == "ping":
+                await socket.next("pong")
+            codes = {error["code"] for error in await socket.drain("error")}
+            assert "bad_message" not in codes
+            if "forbidden" not in codes:
+                heard[kind].add(role)
+    assert heard == {kind: who for kind, (who, _) in MESSAGES.items()}
+    assert dealt == PLAYERS
