@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.contrib.auth import get_user
 from django.contrib.sessions.backends.db import SessionStore
-from django.contrib.sessions.models import Session
+from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -31,12 +31,30 @@ def read_login(session_key: str | None) -> Login | None:
 
 def still_valid(logins: Collection[Login]) -> set[Login]:
     """Those that no sign-out, password change, deactivation or change of rank has ended."""
-    sessions = Session.objects.filter(pk__in={login.session_key for login in logins})
-    keys = set(sessions.filter(expire_date__gt=timezone.now()).values_list("pk", flat=True))
-    users = User.objects.filter(pk__in={login.user_id for login in logins}, is_active=True)
-    accounts = set(users.values_list("pk", "password", "is_staff"))
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    keys = _select(
+        "session_key FROM django_session WHERE expire_date > %s AND session_key",
+        now,
+        among={login.session_key for login in logins},
+    )
+    accounts = _select(
+        "id, password, is_staff FROM accounts_user WHERE is_active = %s AND id",
+        True,
+        among={login.user_id for login in logins},
+    )
     return {
         login
         for login in logins
-        if login.session_key in keys and (login.user_id, login.password_hash, login.is_staff) in accounts
+        if (login.session_key,) in keys and (login.user_id, login.password_hash, login.is_staff) in accounts
     }
+
+
+def _select(
+    query: str, argument: str | bool | None, *, among: Collection[int | str]
+) -> set[tuple[object, ...]]:
+    """Plain SQL, because this runs before every move, and the ORM took longer than the move's own writes."""
+    if not among:
+        return set()
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {query} IN ({', '.join(['%s'] * len(among))})", [argument, *among])
+        return set(cursor.fetchall())

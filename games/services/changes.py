@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
@@ -30,17 +30,26 @@ SUMMARY_ON_SHOW = 4.5
 def locked(code: str) -> Iterator[Table]:
     """A transaction in which nobody else can change the game. Raises Game.DoesNotExist."""
     with transaction.atomic():
-        version = Game.objects.select_for_update().values_list("version", flat=True).get(code=code)
-        yield tables.recall(code, version) or tables.read_table(code)
+        # This statement and the one in `save` are plain SQL: building them in the ORM was a third of a move.
+        for_update = "FOR UPDATE" if connection.features.has_select_for_update else ""
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT version FROM games_game WHERE code = %s {for_update}", [code])
+            found = cursor.fetchone()
+        if found is None:
+            raise Game.DoesNotExist
+        yield tables.recall(code, found[0]) or tables.read_table(code)
 
 
-def save(table: Table, **columns: object) -> Table:
-    """Stores `table`, with any more of the game's `columns`, as the next version."""
+def save(table: Table) -> Table:
+    """Stores `table` as the game's next version."""
     table = replace(table, version=table.version + 1)
     mover = table.to_move
-    Game.objects.filter(pk=table.id).update(
-        version=table.version, turn=mover and mover.position, due_at=_due_at(table), **columns
-    )
+    times = map(connection.ops.adapt_datetimefield_value, (table.moved_at, _due_at(table)))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE games_game SET version = %s, step = %s, turn = %s, moved_at = %s, due_at = %s WHERE id = %s",
+            [table.version, table.step, mover.position if mover else None, *times, table.id],
+        )
     transaction.on_commit(partial(_announce, table))
     return table
 

@@ -57,11 +57,10 @@ def _apply(table: Table, seat: TableSeat, step: int, move: rules.Move, chosen_by
         Play.objects.create(card=move, order=len(round_.plays) - 1, **row)
         if not round_.trick:
             last_trick = LastTrick(table.round_number, len(round_.tricks), round_.tricks[-1])
-    now = timezone.now()
-    table = replace(table, round=round_, last_trick=last_trick, step=step + 1, moved_at=now)
+    table = replace(table, round=round_, last_trick=last_trick, step=step + 1, moved_at=timezone.now())
     if round_.phase is rules.Phase.FINISHED:
         table = _end_round(table, round_, table.round_number or 0)
-    return changes.save(table, step=table.step, moved_at=now)
+    return changes.save(table)
 
 
 def _ask_rules(table: Table, seat: TableSeat, step: int, move: rules.Move) -> rules.Round:
