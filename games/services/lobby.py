@@ -14,6 +14,7 @@ from games import refusals, rules
 from games.models import Game, Seat
 from games.selectors.table import Table, TableSeat
 from games.services import changes, play
+from sevenup.text import fold
 
 OPEN_GAMES_PER_USER = 100
 BOT_NAMES = ("Pip", "Ruff", "Deuce", "Trey", "Tenace", "Finesse")
@@ -40,6 +41,14 @@ def join_as_guest(*, code: str, name: str) -> User:
     with changes.locked(code) as table:
         if SignUpPolicy.current_mode() == SignUpPolicy.Mode.CLOSED:
             raise refusals.Refusal(_("Sorry, this site isn’t taking new players just now."))
+        if table.status == Game.Status.LOBBY and any(fold(seat.name) == fold(name) for seat in table.seats):
+            raise refusals.Refusal(
+                _(
+                    "%(name)s already has a seat. If that is you on another device, sign in, or ask the host "
+                    "for a sign-in link. If not, add your surname."
+                )
+                % {"name": name}
+            )
         guest = create_guest(name=name, invited_by_id=table.host_id)
         _add_seat(table, user=guest)
         return guest

@@ -122,3 +122,8 @@ def test_open_games_are_capped(ada, bo, rate_limits, monkeypatch):
         gather(bo, ada)
     lobby.cancel(code=code, by=ada.pk)
     assert lobby.create_game(host=ada).host == ada
+
+
+def test_a_guest_with_a_seated_name_is_pointed_to_signing_in(lobby_code):
+    with pytest.raises(refusals.Refusal, match="already has a seat"):
+        lobby.join_as_guest(code=lobby_code, name="ÁDA")

@@ -117,6 +117,8 @@ function drawPlate(plate, scene, seat, index, isAway) {
  */
 function markFor(scene, seat) {
   if (scene.takenBy === seat) return gettext("Wins");
-  if (scene.trick[0]?.seat === seat) return gettext("Led");
+  if (scene.trick[0]?.seat === seat) {
+    return scene.winning === seat && scene.trick.length > 1 ? `${gettext("Led")}\n${gettext("Winning")}` : gettext("Led");
+  }
   return scene.winning === seat ? gettext("Winning") : "";
 }
