@@ -9,20 +9,12 @@ from urllib.request import Request, urlopen
 
 from benchmarks import site  # isort: skip
 
-from django.test import Client
-
 from accounts.models import User
 from games.models import Game
 from tests.server import Server
 
 SIZES = (1_000, 10_000)
 REQUESTS = 30
-
-
-def cookie_of(user: User) -> str:
-    client = Client()
-    client.force_login(user)
-    return f"sessionid={client.cookies['sessionid'].value}"
 
 
 def median_ms(url: str, cookie: str) -> float:
@@ -41,7 +33,7 @@ def main() -> None:
     me = history.regular
     game = Game.objects.filter(seats__user=me).latest("ended_at")
     other = User.objects.filter(seats__game=game).exclude(pk=me.pk)[0]
-    player, admin = cookie_of(me), cookie_of(User.objects.create_superuser("admin"))
+    player, admin = site.cookie_of(me), site.cookie_of(User.objects.create_superuser("admin"))
     pages = {
         "home": ("/", player),
         "history": ("/games/history/", player),

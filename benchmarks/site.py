@@ -16,12 +16,16 @@ import django
 DATA_DIR = Path(tempfile.mkdtemp(prefix="sevenup-benchmark-"))
 atexit.register(shutil.rmtree, DATA_DIR, ignore_errors=True)
 os.environ.update(
-    DJANGO_SETTINGS_MODULE="sevenup.settings", SEVENUP_DATA_DIR=str(DATA_DIR), DATABASE_URL="", REDIS_URL=""
+    DJANGO_SETTINGS_MODULE="sevenup.settings",
+    SEVENUP_DATA_DIR=str(DATA_DIR),
+    DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
+    REDIS_URL=os.environ.get("TEST_REDIS_URL", ""),
 )
 django.setup()
 
 from django.db import connection, transaction  # noqa: E402
 from django.db.models import Max, Model  # noqa: E402
+from django.test import Client  # noqa: E402
 from django.utils import timezone  # noqa: E402
 from tqdm import tqdm  # noqa: E402
 
@@ -33,6 +37,12 @@ from sevenup import startup  # noqa: E402
 DISTINCT_GAMES = 100
 PLAYERS = 40
 TABLES: tuple[type[Model], ...] = (Game, Seat, Round, Bid, Play, RoundScore)
+
+
+def cookie_of(user: User) -> str:
+    client = Client()
+    client.force_login(user)
+    return f"sessionid={client.cookies['sessionid'].value}"
 
 
 class History:

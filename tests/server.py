@@ -43,6 +43,10 @@ class Server:
     def url(self):
         return f"http://127.0.0.1:{self.port}"
 
+    @property
+    def pid(self):
+        return self._process.pid
+
     def start(self, *arguments):
         self.launch("serve", "--port", str(self.port), *arguments)
         return self.wait_until_ready()
