@@ -237,3 +237,12 @@ async def test_two_processes_behind_caddy_share_a_table_and_one_can_stop(
     assert "stopped." in log
     for unwanted in ("Traceback", PASSWORD, table.split("/")[-2], REQUIRED["POSTGRES_PASSWORD"]):
         assert unwanted not in log
+
+
+def test_on_sqlite_processes_with_redis_share_but_keep_out_one_without(site, redis):
+    sharing = [site(REDIS_URL=redis) for _ in range(2)]
+    for server in sharing:
+        server.launch("serve", "--port", "0")
+    for server in sharing:
+        server.wait_until_ready()
+    assert_refused(site())
