@@ -23,6 +23,7 @@ MOST_WAITING_FRAMES = 64
 class _BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
     """Daphne's own socket queues without limit, in both directions."""
 
+    muted: bool
     is_held = False
 
     def onOpen(self) -> None:  # noqa: N802
