@@ -73,6 +73,16 @@ class Limit:
         return f"{self.name}:{hashlib.sha256(ascii(who).encode()).hexdigest()[:32]}"
 
 
+def count_wrong_code(address: str, code: str) -> None:
+    """Reloading one mistyped link isn't guessing, so each code counts once."""
+    WRONG_CODES.check(address)
+    try:
+        _SAME_WRONG_CODE.spend(address, code)
+    except RateLimited:
+        return
+    WRONG_CODES.spend(address)
+
+
 def network_of(address: str) -> str:
     """The household behind an address: with IPv6, one holds a whole /64."""
     try:
@@ -99,6 +109,7 @@ NEW_ACCOUNTS = Limit("signup", "40 per hour", _("Too many new accounts from here
 WRONG_CODES = Limit(
     "code", "60 per 10 minutes", _("Too many links that lead nowhere. Try again in ten minutes.")
 )
+_SAME_WRONG_CODE = Limit("same code", "1 per 10 minutes", "")
 SIGN_IN_LINKS = Limit("link", "30 per hour", _("That is a lot of sign-in links. Try again in an hour."))
 RESET_MAILS = Limit(
     "mail", "5 per hour", _("That address has been sent several mails. Try again in an hour.")

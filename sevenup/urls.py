@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 from django.utils.translation import gettext_lazy as _
+from django.views.generic import RedirectView
 from django.views.i18n import JavaScriptCatalog
 
 from accounts.forms import AdminSignInForm
@@ -17,6 +18,8 @@ urlpatterns = [
     path("accounts/data.json", my_data.download, name="my_data"),
     path("accounts/delete/", my_data.delete_account, name="delete_account"),
     path("accounts/", include("accounts.urls")),
+    # The site's own form limits wrong guesses at the old password; the admin's doesn't.
+    path("admin/password_change/", RedirectView.as_view(pattern_name="accounts:password")),
     path("admin/", admin.site.urls),
     path("healthz", views.healthz, name="healthz"),
     path("translations.js", JavaScriptCatalog.as_view(packages=["sevenup"]), name="translations"),
