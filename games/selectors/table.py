@@ -1,6 +1,6 @@
 """One version of a game, as an immutable value that threads and sockets can share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from games import rules
@@ -113,6 +113,14 @@ class Table:
 
     def view(self, position: int | None) -> rules.SeatView | None:
         return rules.view_of(self.round, position) if self.round else None
+
+    def after_move(self, round_: rules.Round, moved_at: datetime | None) -> "Table":
+        """One step on, with `round_` as that move left it."""
+        assert self.round_number
+        last_trick = self.last_trick
+        if round_.tricks and not round_.trick:
+            last_trick = LastTrick(self.round_number, len(round_.tricks), round_.tricks[-1])
+        return replace(self, round=round_, last_trick=last_trick, step=self.step + 1, moved_at=moved_at)
 
     def is_visible_to(self, user_id: int | None, *, is_staff: bool) -> bool:
         if self.watchers_allowed or is_staff or self.seat_of(user_id):

@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Collection
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 
 from django.db import transaction
@@ -31,8 +32,35 @@ def remember(table: Table) -> None:
 
 
 def recall(code: str, version: int) -> Table | None:
+    """That version or a later one, if it can be had without reading the whole game."""
     table = _remembered.get(code)
+    if table and table.version < version and (table := _with_new_moves(table)):
+        transaction.on_commit(partial(remember, table))
+        return table
     return table if table and table.version == version else None
+
+
+def _with_new_moves(table: Table) -> Table | None:
+    """Follows another process's moves in one query. None if anything else has changed too."""
+    round_ = table.round
+    if not (round_ and table.in_play):
+        return None
+    game = ("round__game__version", "round__game__step", "round__game__moved_at")
+    rows: list[tuple[int, rules.Move, int, int, datetime | None]]
+    if round_.phase is rules.Phase.BIDDING:
+        bids = Bid.objects.filter(round=table.round_id).order_by("pk")
+        rows = list(
+            bids.values_list("seat__position", "amount", *game)[round_.seats - round_.bids.count(None) :]
+        )
+    else:
+        plays = Play.objects.filter(round=table.round_id, order__gte=len(round_.plays)).order_by("order")
+        rows = list(plays.values_list("seat__position", "card", *game))
+    if not rows or rows[0][2:4] != (table.version + len(rows), table.step + len(rows)):
+        return None
+    for position, move, version, _step, moved_at in rows:
+        round_ = round_.after(position, move)
+        table = replace(table.after_move(round_, moved_at), version=version)
+    return None if round_.phase is rules.Phase.FINISHED else table
 
 
 def version_of(code: str) -> int:
@@ -61,7 +89,7 @@ def guarded_table(code: str, *, user_id: int | None, address: str) -> Table:
     try:
         table = get_table(code)
     except Game.DoesNotExist:
-        limits.WRONG_CODES.spend(address)
+        limits.count_wrong_code(address, code)
         raise
     if not table.seat_of(user_id):
         limits.WRONG_CODES.check(address)

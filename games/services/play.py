@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from games import refusals, rules
 from games.models import Bid, Chooser, Game, Play, Round, RoundScore, Seat
-from games.selectors.table import LastTrick, Score, ScoredRound, Table, TableSeat
+from games.selectors.table import Score, ScoredRound, Table, TableSeat
 from games.services import changes, tallies
 
 
@@ -48,16 +48,12 @@ def deal_round(table: Table, *, number: int, dealer: int) -> Table:
 def _apply(table: Table, seat: TableSeat, step: int, move: rules.Move, chosen_by: Chooser) -> Table:
     round_ = _ask_rules(table, seat, step, move)
     assert table.round_id
-    assert table.round_number
     row = {"round_id": table.round_id, "seat_id": seat.id, "chosen_by": chosen_by}
-    last_trick = table.last_trick
     if isinstance(move, int):
         Bid.objects.create(amount=move, **row)
     else:
         Play.objects.create(card=move, order=len(round_.plays) - 1, **row)
-        if not round_.trick:
-            last_trick = LastTrick(table.round_number, len(round_.tricks), round_.tricks[-1])
-    table = replace(table, round=round_, last_trick=last_trick, step=step + 1, moved_at=timezone.now())
+    table = table.after_move(round_, timezone.now())
     if round_.phase is rules.Phase.FINISHED:
         table = _end_round(table, round_, table.round_number or 0)
     return changes.save(table)

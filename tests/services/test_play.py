@@ -4,7 +4,7 @@ from games import refusals, rules
 from games.models import Bid, Game, Play, RoundScore
 from games.selectors import tables
 from games.selectors.tables import get_table
-from games.services import changes, play
+from games.services import changes, play, talk
 from tests.helpers import move, play_to_end, play_until, start_game
 
 
@@ -85,3 +85,18 @@ def test_a_failed_announcement_does_not_fail_the_move(game_code):
     finally:
         changes.table_changed.disconnect(broken)
     assert Bid.objects.count() == 1
+
+
+@pytest.mark.parametrize("stride", [1, 2, 5])
+def test_following_another_processs_moves_gives_what_a_fresh_read_gives(game_code, ada, stride):
+    known, followed = tables.read_table(game_code), 0
+    while known.round_number < 4:
+        latest = play_until(game_code, lambda table, step=known.step + stride: table.step == step)
+        if latest.step % 7 == 0:
+            talk.say(code=game_code, user_id=ada.pk, text="Something other than a move")
+        fresh = tables.read_table(game_code)
+        tables._remembered[game_code] = known
+        recalled = tables.recall(game_code, fresh.version)
+        assert recalled in (None, fresh)
+        known, followed = fresh, followed + bool(recalled)
+    assert followed
