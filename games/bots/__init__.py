@@ -1,10 +1,21 @@
 """Bots: a seat's view goes in, and a legal move comes out."""
 
 from games.bots import easy
+from games.bots.sense import sensible_moves
 from games.rules import Move, SeatView
 
-LEVELS = ("easy",)
+LEVELS = ("easy", "medium", "expert")
 
 
-def choose(view: SeatView, level: str) -> Move:
-    return easy.choose(view)
+def choose(view: SeatView, level: str, *, effort: float = 1.0, seed: int | None = None) -> Move:
+    """An `effort` below 1 makes the expert think less. The same view and `seed` give the same move."""
+    moves = sensible_moves(view)
+    if len(moves) == 1:
+        return moves[0]
+    if level == "easy":
+        return easy.choose(view)
+    from games.bots.engine import search  # A server with only easy bots never loads NumPy.
+
+    if level == "medium":
+        return search.by_instinct(view, moves, seed)
+    return search.by_search(view, moves, effort=effort, seed=seed)

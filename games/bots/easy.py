@@ -2,7 +2,8 @@
 
 import math
 
-from games.rules import Card, Move, Phase, Play, SeatView, rank_of, suit_of, winning_play
+from games.bots.sense import holds_trick, sensible_moves
+from games.rules import Card, Move, Phase, SeatView, rank_of, suit_of
 
 ACE = 12
 
@@ -13,9 +14,7 @@ def choose(view: SeatView) -> Move:
 
 def _bid(view: SeatView) -> int:
     expected = sum(_chance(card, view) for card in view.hand)
-    bids = [move for move in view.legal if isinstance(move, int)]
-    if any(suit_of(card) == view.trump and rank_of(card) == ACE for card in view.hand):
-        bids = [bid for bid in bids if bid > 0] or bids
+    bids = [move for move in sensible_moves(view) if isinstance(move, int)]
     return min(bids, key=lambda bid: abs(bid - expected))
 
 
@@ -51,8 +50,3 @@ def _play(view: SeatView) -> Card:
     if losers:
         return losers[-1]
     return cards[-1] if plays_last else cards[0]
-
-
-def holds_trick(card: Card, view: SeatView) -> bool:
-    """Whether the card would beat all that lie on the table."""
-    return winning_play((*view.trick, Play(-1, card)), view.trump).card == card

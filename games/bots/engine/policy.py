@@ -1,0 +1,75 @@
+"""Two small networks that value bids and cards at a glance. scripts/train_bots.py makes their weights."""
+
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from games.bots.engine import features
+from games.bots.engine.batch import Array, Batch
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+
+Network = list[Array]  # Each layer's weights, with its biases as the last row.
+
+
+def activations(network: Network, inputs: Array) -> list[Array]:
+    """The inputs, then each layer's outputs."""
+    values = [inputs]
+    for layer in network:
+        output = values[-1] @ layer[:-1]
+        output += layer[-1]
+        values.append(output if layer is network[-1] else np.maximum(output, 0, out=output))
+    return values
+
+
+@dataclass
+class Policy:
+    bidding: Network
+    playing: Network
+
+    def bid_values(self, hand: Array, trump_card: Array, earlier_bids: Array, seats: int) -> Array:
+        inputs = features.for_bid(hand, trump_card, earlier_bids, seats)
+        return activations(self.bidding, inputs)[-1][:, : hand.shape[1] + 1]
+
+    def values(self, batch: Batch) -> tuple[Array, Array]:
+        """Each deal's options, and what each is worth beside the others, in points. Illegal is -inf."""
+        options, legal = batch.options()
+        values = np.where(legal, np.float32(0), np.float32(-np.inf))
+        if batch.is_bidding:
+            position = batch.position
+            values += self.bid_values(
+                batch.dealt[:, position], batch.trump_card, batch.bids[:, :position], batch.seats
+            )
+        elif batch.tricks_left > 1:
+            deals, slots = np.nonzero(legal & (legal.sum(1, keepdims=True) > 1))
+            inputs = features.for_cards(batch, deals, options[deals, slots])
+            values[deals, slots] = activations(self.playing, inputs)[-1][:, 0]
+        return options, values
+
+    def choose(self, batch: Batch, *, whim: float = 0.0, rng: np.random.Generator | None = None) -> Array:
+        """With an `rng`, it often takes a move that is within `whim` points of the best."""
+        options, values = self.values(batch)
+        noise = whim * rng.gumbel(size=values.shape) if rng else 0
+        return options[np.arange(len(batch)), (values + noise).argmax(1)]  # type: ignore[no-any-return]
+
+    def play_out(self, batch: Batch) -> Batch:
+        while batch.tricks_left:
+            batch.apply(self.choose(batch))
+        return batch
+
+    def save(self) -> None:
+        layers = {
+            f"{name}{i}": layer for name, network in vars(self).items() for i, layer in enumerate(network)
+        }
+        np.savez(WEIGHTS, **layers)
+
+
+@functools.cache
+def trained() -> Policy:
+    with np.load(WEIGHTS) as stored:
+        networks = (
+            [stored[key] for key in sorted(stored) if key.startswith(name)] for name in ("bidding", "playing")
+        )
+        return Policy(*networks)

@@ -1,0 +1,93 @@
+"""Plays each move out on the same imagined deals, and reports what came of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from games import rules
+from games.bots.engine.batch import BIT, Array, Batch
+from games.bots.engine.imagine import Numbering, imagine
+from games.bots.engine.policy import trained
+
+MOVES_IMAGINED = 18_000  # For one decision, over all of its deals and choices.
+FEWEST_DEALS, MOST_DEALS = 24, 400
+INSTINCT_WORTH = 30  # How many imagined deals the network's own opinion counts for.
+MOST_CONTENDERS = 3
+HOPELESS = 5.0  # Points behind the network's favourite.
+WHIM = 0.5  # In points: how far the medium bot strays from the network's opinion.
+
+
+@dataclass(frozen=True)
+class Prospect:
+    move: rules.Move
+    instinct: float  # The network's value, beside the other moves'.
+    margins: Array  # In each imagined deal, the mover's points less the mean of the others'.
+    makes_bid: float
+    card_chances: dict[rules.Card, float]  # That each card now in hand takes a trick.
+
+    @property
+    def worth(self) -> float:
+        return float(self.margins.sum() + INSTINCT_WORTH * self.instinct) / (
+            len(self.margins) + INSTINCT_WORTH
+        )
+
+
+def best(choices: Sequence[Prospect]) -> Prospect:
+    return max(choices, key=lambda prospect: prospect.worth)
+
+
+def by_instinct(view: rules.SeatView, moves: Sequence[rules.Move], seed: int | None) -> rules.Move:
+    """The networks' choice, with no search."""
+    rng = np.random.default_rng(seed)
+    values = _instincts(*imagine(view, 1, trained(), rng), moves)
+    return moves[int(np.argmax(values + WHIM * rng.gumbel(size=len(moves))))]
+
+
+def by_search(
+    view: rules.SeatView, moves: Sequence[rules.Move], *, effort: float = 1.0, seed: int | None
+) -> rules.Move:
+    """Spends all of its deals on the few moves that the networks take seriously."""
+    values = _instincts(*imagine(view, 1, trained(), np.random.default_rng(0)), moves)
+    contenders = [
+        moves[i] for i in np.argsort(-values)[:MOST_CONTENDERS] if values[i] > values.max() - HOPELESS
+    ]
+    return (
+        contenders[0]
+        if len(contenders) == 1
+        else best(prospects(view, contenders, effort=effort, seed=seed)).move
+    )
+
+
+def prospects(
+    view: rules.SeatView, moves: Sequence[rules.Move], *, effort: float = 1.0, seed: int | None = None
+) -> list[Prospect]:
+    cards_to_come = view.seats * len(view.hand) - len(view.trick)
+    deals = max(FEWEST_DEALS, int(effort * min(MOST_DEALS, MOVES_IMAGINED / (len(moves) * cards_to_come))))
+    imagined, numbering = imagine(view, deals, trained(), np.random.default_rng(seed))
+    me = int(imagined.turn[0])
+    batch = imagined.select(np.tile(np.arange(deals), len(moves)))
+    batch.apply(np.repeat([numbering.number(move) for move in moves], deals))
+    trained().play_out(batch)
+
+    margins = batch.margins()[:, me].reshape(len(moves), deals)
+    made = (batch.bids == batch.taken)[:, me].reshape(len(moves), deals).mean(1)
+    hand = BIT[[numbering.number(card) for card in view.hand]]
+    won = (batch.winners[:, None] & hand != 0).reshape(len(moves), deals, len(hand)).mean(1)
+    instincts = _instincts(imagined, numbering, moves)
+    return [
+        Prospect(
+            move,
+            float(instincts[i]),
+            margins[i],
+            float(made[i]),
+            dict(zip(view.hand, won[i].tolist(), strict=True)),
+        )
+        for i, move in enumerate(moves)
+    ]
+
+
+def _instincts(imagined: Batch, numbering: Numbering, moves: Sequence[rules.Move]) -> Array:
+    """The networks look at no hidden card, so any one imagined deal will do."""
+    options, values = trained().values(imagined.select(np.arange(1)))
+    return np.array([values[0, list(options[0]).index(numbering.number(move))] for move in moves])

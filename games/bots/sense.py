@@ -1,0 +1,19 @@
+"""Moves that no bot makes, whatever its sums say, because a child would notice."""
+
+from games.rules import Card, Move, Phase, Play, SeatView, winning_play
+
+
+def holds_trick(card: Card, view: SeatView) -> bool:
+    """Whether the card would beat all that lie on the table."""
+    return winning_play((*view.trick, Play(-1, card)), view.trump).card == card
+
+
+def sensible_moves(view: SeatView) -> tuple[Move, ...]:
+    assert view.seat is not None
+    moves = view.legal
+    if view.phase is Phase.BIDDING:
+        if f"A{view.trump}" in view.hand:
+            moves = tuple(bid for bid in moves if bid != 0)
+    elif len(view.trick) == view.seats - 1 and view.taken[view.seat] == view.bids[view.seat]:
+        moves = tuple(card for card in moves if not holds_trick(str(card), view))
+    return moves or view.legal
