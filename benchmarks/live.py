@@ -1,6 +1,6 @@
 """Plays real four-seat games over real sockets. docs/performance.md explains each scenario.
 
-.venv/bin/python -m benchmarks.live [relay] [tables] [history] [soak] [shared]
+.venv/bin/python -m benchmarks.live [relay] [tables] [history] [soak] [shared] [experts]
 """
 
 import asyncio
@@ -28,14 +28,18 @@ from tests.system import stores
 Dealt = tuple[str, list[str]]  # A game's code, and its players' cookies.
 
 
-def deal(tables: int) -> list[Dealt]:
+def deal(tables: int, *, experts: int = 0) -> list[Dealt]:
     """Every seat has an account and a sign-in of its own."""
     dealt = []
     for _ in tqdm(range(tables), desc="dealing", leave=False):
-        host, *others = users = [User.objects.create(username=secrets.token_hex(8)) for _ in range(4)]
+        host, *others = users = [
+            User.objects.create(username=secrets.token_hex(8)) for _ in range(4 - experts)
+        ]
         code = lobby.create_game(host=host).code
         for user in others:
             lobby.join(code=code, user=user)
+        for _ in range(experts):
+            lobby.add_bot(code=code, by=host.pk, level="expert")
         lobby.start(code=code, by=host.pk)
         dealt.append((code, [site.cookie_of(user) for user in users]))
     return dealt
@@ -61,9 +65,9 @@ def measure(dealt: Sequence[Dealt], urls: Sequence[str], *, think: float, second
     return asyncio.run(run())
 
 
-def new_server() -> Server:
+def new_server(**settings: str) -> Server:
     shared = {name: os.environ[name] for name in ("DATABASE_URL", "REDIS_URL")}
-    return Server(site.DATA_DIR, SEVENUP_RATE_LIMITS="off", **shared)
+    return Server(site.DATA_DIR, SEVENUP_RATE_LIMITS="off", **shared, **settings)
 
 
 def megabytes(server: Server) -> float:
@@ -130,7 +134,22 @@ def shared() -> None:
         print("two processes, 200 tables, a move every 2 s:", measure(deal(200), urls, think=2, seconds=40))
 
 
-SCENARIOS = {"relay": relay, "tables": tables, "history": history, "soak": soak, "shared": shared}
+def experts() -> None:
+    async def run(url: str, thinking: list[Dealt], people: list[Dealt]) -> None:
+        async with seated(thinking, [url]) as busy, seated(people, [url]) as playing:
+            before = sum(table.states[0]["step"] for table in busy)
+            answering = [asyncio.create_task(table.answer_at_once()) for table in busy]
+            result = await play(playing, think=0.5, seconds=30)
+            for task in answering:
+                task.cancel()
+            moves = sum(table.states[0]["step"] for table in busy) - before
+            print(f"beside 20 tables of experts ({moves / result.seconds:.0f} moves/s), people: {result}")
+
+    with new_server(SEVENUP_BOT_DELAY="0") as server:
+        asyncio.run(run(server.url, deal(20, experts=3), deal(10)))
+
+
+SCENARIOS = {scenario.__name__: scenario for scenario in (relay, tables, history, soak, shared, experts)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(SCENARIOS):

@@ -45,6 +45,15 @@ class Table:
                 await self._news.wait()
         return time.perf_counter() - sent
 
+    async def answer_at_once(self) -> None:
+        """For the one person at a table of bots, who keeps them thinking."""
+        while not self.is_over:
+            if self.states[0]["legal"]:
+                await self.move()
+            else:
+                self._news.clear()
+                await self._news.wait()
+
     async def leave(self) -> None:
         await asyncio.gather(*(socket.close() for socket in self.sockets), *self._readers)
 

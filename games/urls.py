@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from games.views import actions, pages, replay, scores
+from games.views import actions, pages, replay, review, scores
 
 table_routes = [
     path("", pages.game, name="game"),
@@ -9,12 +9,14 @@ table_routes = [
     path("sheet/", scores.sheet, name="sheet"),
     path("scores.csv", scores.scores_csv, name="scores_csv"),
     path("replay/", replay.replay, name="replay"),
+    path("review/", review.review, name="review"),
     path("join/", actions.join, name="join"),
     path("leave/", actions.leave, name="leave"),
     path("bots/", actions.add_bot, name="add_bot"),
     path("remove/", actions.remove_seat, name="remove_seat"),
     path("move/", actions.move_seat, name="move_seat"),
     path("shuffle/", actions.shuffle_seats, name="shuffle"),
+    path("coach/", actions.set_coached, name="coach"),
     path("cancel/", actions.cancel, name="cancel"),
     path("start/", actions.start, name="start"),
     path("pause/", actions.pause, name="pause"),
@@ -28,6 +30,7 @@ table_routes = [
 
 game_routes: list[URLPattern | URLResolver] = [
     path("new/", pages.new_game, name="new"),
+    path("practice/", pages.practice, name="practice"),
     path("<slug:code>/", include(table_routes)),
 ]
 

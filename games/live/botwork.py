@@ -8,20 +8,23 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from games import bots, refusals
+from games import refusals
 from games.live import database
+from games.live.thinking import Thinkers
 from games.models import Game
 from games.services import due, play
 
 logger = logging.getLogger(__name__)
 
+MINDER = "medium"  # The bot that plays for an absent person.
 LONGEST_WAIT = 10  # Anything later is left to the poll.
 HEAD_START = timedelta(seconds=0.5)  # For the process whose move made it due.
 
 
 class BotWork:
-    def __init__(self, spawn: Callable[[Coroutine[None, None, None]], None]) -> None:
+    def __init__(self, spawn: Callable[[Coroutine[None, None, None]], None], thinkers: Thinkers) -> None:
         self._spawn = spawn
+        self._thinkers = thinkers
         self._wakers: dict[str, asyncio.Event] = {}
 
     def wake(self, code: str) -> None:
@@ -61,7 +64,7 @@ class BotWork:
             or (due_at - timezone.now()).total_seconds() > LONGEST_WAIT
         ):
             return
-        move = await asyncio.to_thread(bots.choose, view, seat.bot_level or "easy")
+        move = await self._thinkers.bot_move(view, seat.bot_level or MINDER)
         await asyncio.sleep((due_at - timezone.now()).total_seconds())
         with contextlib.suppress(refusals.Stale, refusals.Paused):
             await database.run(play.make_bot_move, code=code, step=table.step, move=move)

@@ -12,9 +12,10 @@ from django.utils.translation import gettext as _
 
 from accounts.logins import Login, still_valid
 from games import refusals
-from games.live import admission, database, frames, requests, runtime
+from games.live import admission, coaching, database, frames, requests, runtime
 from games.live.room import NO_SUCH_GAME, NOT_ALLOWED, SIGNED_OUT, TOO_MANY, TRY_AGAIN, Room
 from games.models import Game, Message
+from games.rules import SeatView
 from games.selectors.table import Table
 from games.services import play, talk
 from sevenup.limits import network_of
@@ -120,9 +121,18 @@ class TableConsumer(AsyncWebsocketConsumer):
             return
         try:
             await database.run(self.carry_out, table.code, request)
+            if isinstance(request, requests.Coach):
+                view = await database.run(
+                    coaching.view_to_coach, code=table.code, user_id=self.player_id, step=request.step
+                )
+                self.runtime.spawn(self.send_advice(view, request.step))
         except database.OUTAGE as fault:
             logger.error("The database is away: %s", fault)
             raise refusals.Unavailable(_("That couldn’t be saved just now. Try it again.")) from None
+
+    async def send_advice(self, view: SeatView, step: int) -> None:
+        """A task of its own, so that the socket answers pings and moves while the coach thinks."""
+        await self.send_frame(await coaching.advice(self.runtime.thinkers, view, step))
 
     def carry_out(self, code: str, request: requests.Request) -> None:
         """Runs on a database thread."""

@@ -48,6 +48,7 @@ def public_state(table: Table) -> Frame:
         ],
         "host": host and host.position,
         "paused": table.paused,
+        "coached": table.coached,
         "watchers_allowed": table.watchers_allowed,
         "call_url": None,
         "rematch": table.rematch_code if table.watchers_allowed else None,

@@ -36,7 +36,11 @@ class Nudge(msgspec.Struct, tag="nudge"):
     pass
 
 
-Request = Bid | Play | Ping | Chat | React | Nudge
+class Coach(msgspec.Struct, tag="coach"):
+    step: Integer
+
+
+Request = Bid | Play | Ping | Chat | React | Nudge | Coach
 
 _decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)
 

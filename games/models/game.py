@@ -41,6 +41,7 @@ class Game(models.Model):
     due_at = models.DateTimeField(null=True, help_text="When a bot is to move.")
     paused = models.BooleanField(_("paused"), default=False)
     watchers_allowed = models.BooleanField(_("watchers allowed"), default=False)
+    coached = models.BooleanField(_("coached"), default=False, db_default=False)
     call_url = models.URLField(_("video call"), max_length=500, blank=True)
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(_("created"), default=timezone.now)
@@ -73,6 +74,8 @@ class Seat(models.Model):
 
     class Level(models.TextChoices):
         EASY = "easy", _("Easy")
+        MEDIUM = "medium", _("Medium")
+        EXPERT = "expert", _("Expert")
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     position = models.PositiveSmallIntegerField(_("seat"))

@@ -11,7 +11,7 @@ class Tally(models.Model):
     It holds nothing that `manage.py recount` can't work out again.
     """
 
-    EVERY_GAME = "every"  # For the profile. The other scopes leave out games alone with bots.
+    EVERY_GAME = "every"  # For the profile. The other scopes leave out practice.
     ALL_TIME = "all"
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tallies", db_index=False)

@@ -21,7 +21,9 @@ def outcomes(games: Sequence[Game]) -> list[tuple[Outcome, list[Seat]]]:
             Finisher(s.user_id, bool(s.bot_level), s.score or 0, s.place or 0, tuple(hands[s.pk]))
             for s in seats[game.pk]
         )
-        found.append((Outcome(game.code, timezone.localdate(game.ended_at), finishers), seats[game.pk]))
+        found.append(
+            (Outcome(game.code, timezone.localdate(game.ended_at), finishers, game.coached), seats[game.pk])
+        )
     return found
 
 

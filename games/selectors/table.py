@@ -82,6 +82,7 @@ class Table:
     round_id: int | None = None
     round_number: int | None = None
     last_trick: LastTrick | None = None
+    coached: bool = False
 
     @property
     def in_play(self) -> bool:

@@ -116,6 +116,7 @@ def read_table(code: str) -> Table:
         rematch_code=game.rematch.code if game.rematch else None,
         moved_at=game.moved_at,
         seats=seats,
+        coached=game.coached,
         talk=_talk(game),
     )
     rows = list(game.rounds.all()) if game.started_at else []

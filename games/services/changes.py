@@ -47,7 +47,8 @@ def save(table: Table) -> Table:
     times = map(connection.ops.adapt_datetimefield_value, (table.moved_at, _due_at(table)))
     with connection.cursor() as cursor:
         cursor.execute(
-            "UPDATE games_game SET version = %s, step = %s, turn = %s, moved_at = %s, due_at = %s WHERE id = %s",
+            "UPDATE games_game SET version = %s, step = %s, turn = %s, moved_at = %s, due_at = %s "
+            "WHERE id = %s",
             [table.version, table.step, mover.position if mover else None, *times, table.id],
         )
     transaction.on_commit(partial(_announce, table))

@@ -57,7 +57,10 @@ def rematch(*, code: str, by: int) -> str:
             return existing.code
         lobby.require_room_for_a_game(by)
         game = Game.objects.create(
-            host_id=by, call_url=table.call_url, watchers_allowed=table.watchers_allowed
+            host_id=by,
+            call_url=table.call_url,
+            watchers_allowed=table.watchers_allowed,
+            coached=table.coached,
         )
         coming = [s for s in Seat.objects.filter(game=table.id).select_related("user") if _can_play_again(s)]
         Seat.objects.bulk_create(

@@ -17,15 +17,33 @@ from games.services import changes, play
 from sevenup.text import fold
 
 OPEN_GAMES_PER_USER = 100
+PRACTICE_BOTS = (Seat.Level.EASY, Seat.Level.MEDIUM, Seat.Level.MEDIUM)
 BOT_NAMES = ("Pip", "Ruff", "Deuce", "Trey", "Tenace", "Finesse")
 
 
 @transaction.atomic
-def create_game(*, host: User) -> Game:
+def create_game(*, host: User, coached: bool = False) -> Game:
     require_room_for_a_game(host.pk)
-    game = Game.objects.create(host=host)
+    game = Game.objects.create(host=host, coached=coached)
     Seat.objects.create(game=game, position=0, user=host)
     return game
+
+
+@transaction.atomic
+def start_practice(*, user: User) -> Game:
+    game = create_game(host=user, coached=True)
+    for level in PRACTICE_BOTS:
+        add_bot(code=game.code, by=user.pk, level=level)
+    start(code=game.code, by=user.pk)
+    return game
+
+
+def set_coached(*, code: str, by: int, coached: bool) -> None:
+    """Only before the deal, since it decides whether the game is rated."""
+    with changes.locked(code) as table:
+        changes.require_host(table, by)
+        _require_lobby(table)
+        changes.reread_and_save(table, coached=coached)
 
 
 def join(*, code: str, user: User) -> None:

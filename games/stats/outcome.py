@@ -32,6 +32,7 @@ class Outcome:
     code: str
     day: date
     finishers: tuple[Finisher, ...]
+    coached: bool = False
 
     @property
     def people(self) -> list[Finisher]:
@@ -39,8 +40,8 @@ class Outcome:
 
     @property
     def is_contest(self) -> bool:
-        """One person alone with bots is only practising."""
-        return len(self.people) >= 2
+        """One person alone with bots is only practising, as is a table with the coach."""
+        return len(self.people) >= 2 and not self.coached
 
     def lead_of(self, finisher: Finisher) -> int:
         return finisher.score - max(other.score for other in self.finishers if other is not finisher)

@@ -15,6 +15,7 @@ ICONS = {
     "bell": "M4 17h16l-2-3v-4a6 6 0 0 0-12 0v4zM10 20.5h4",
     "book": "M12 6C10 4 6 4 3 5v14c3-1 7-1 9 1 2-2 6-2 9-1V5c-3-1-7-1-9 1v14",
     "bot": "M7 8h10q3 0 3 3v6q0 3-3 3H7q-3 0-3-3v-6q0-3 3-3zM12 8V4h2M9 13v2M15 13v2M1.5 13v2M22.5 13v2",
+    "bulb": "M9 17v-2a6 6 0 1 1 6 0v2zM10 21h4",
     "chat": "M6 4h12q3 0 3 3v7q0 3-3 3h-6l-5 4v-4H6q-3 0-3-3V7q0-3 3-3zM8 9h8M8 12.5h5",
     "check": "M4 13l5 5L20 7",
     "close": "M6 6l12 12M18 6L6 18",
@@ -65,7 +66,7 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag
-def card(code: str) -> SafeString:
+def card(code: str, *, big: bool = False) -> SafeString:
     rank, suit = code[0], code[1]
     return format_html(
         '<svg class="card suit-{}" viewBox="0 0 100 140" role="img" aria-label="{}">'
@@ -73,7 +74,7 @@ def card(code: str) -> SafeString:
         suit,
         gettext("%(rank)s of %(suit)s") % {"rank": RANKS[rank], "suit": SUITS[suit]},
         static("img/cards.svg"),
-        code,
+        f"big-{code}" if big else code,
     )
 
 

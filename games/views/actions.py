@@ -41,6 +41,11 @@ def shuffle_seats(request: HttpRequest, code: str, user: User) -> None:
 
 
 @table_action
+def set_coached(request: HttpRequest, code: str, user: User) -> None:
+    lobby.set_coached(code=code, by=user.pk, coached="coached" in request.POST)
+
+
+@table_action
 def cancel(request: HttpRequest, code: str, user: User) -> None:
     lobby.cancel(code=code, by=user.pk)
 

@@ -52,6 +52,18 @@ def new_game(request: HttpRequest) -> HttpResponse:
     return render(request, "games/new.html")
 
 
+@require_POST
+@login_required
+def practice(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    limits.NEW_TABLES.spend(user.pk)
+    try:
+        return redirect(lobby.start_practice(user=user))
+    except refusals.Refusal as refusal:
+        messages.error(request, refusal.message)
+        return redirect("home")
+
+
 @require_safe
 def game(request: HttpRequest, code: str) -> HttpResponse:
     table = find_table(request, code)

@@ -51,6 +51,7 @@ interface State {
   seats: SeatState[];
   host: number | null;
   paused: boolean;
+  coached?: boolean;
   call_url: string | null;
   rematch: string | null;
 }
@@ -70,8 +71,18 @@ interface Said {
   at: string;
 }
 
+interface Advice {
+  type: "advice";
+  step: number;
+  move: string | number;
+  why: string;
+  moves: { move: string | number; makes_bid: number }[];
+  cards: { card: string; takes_trick: number }[];
+}
+
 type Frame =
   | State
+  | Advice
   | { type: "talk"; fresh: boolean; messages: Said[] }
   | { type: "presence"; away: number[] }
   | { type: "error"; code: string; message: string }

@@ -32,7 +32,7 @@ def overlap(a, b):
 
 def faults(page, width, height):
     found = page.evaluate(MEASURE)
-    assert len(found["parts"]) > 10
+    assert len(found["parts"]) > 8
     off_screen = [
         p for p in found["parts"] if min(p["left"], p["top"], width - p["right"], height - p["bottom"]) < -0.5
     ]

@@ -59,6 +59,9 @@ ROUTES = {
     "games:sheet": Rule(SEERS, stage="playing"),
     "games:scores_csv": Rule(SEERS, stage="over"),
     "games:replay": Rule(SEERS, stage="over"),
+    "games:review": Rule(SEERS, stage="over"),
+    "games:practice": Rule(post=SIGNED_IN),
+    "games:coach": Rule(post=HOST, data={"coached": "on"}),
     "games:guest": Rule(post=ALL - PLAYERS, data={"name": "Nan"}),
     "games:join": Rule(post=SIGNED_IN - PLAYERS),
     "games:leave": Rule(post=PLAYERS),
@@ -138,6 +141,7 @@ MESSAGES = {
     "chat": (PLAYERS, {"text": "Hello"}),
     "react": (PLAYERS, {"emoji": "👏"}),
     "nudge": (PLAYERS, {}),
+    "coach": (NOBODY, {"step": 0}),  # This table has it off.
 }
 
 

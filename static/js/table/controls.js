@@ -1,7 +1,7 @@
 // The buttons that come and go: nudge, mind a seat, pause, end, and the video call.
 import { all, fill, one, pageConfig, targetOf } from "../dom.js";
 import { postQuietly } from "../forms.js";
-import { nameAt } from "./words.js";
+import { isMyTurn, nameAt } from "./words.js";
 
 const NUDGE_AFTER = 8000;
 
@@ -47,6 +47,7 @@ export class Controls {
     const offered = {
       back: isPlayer && Boolean(seats[you]?.minded),
       call: Boolean(scene.call_url),
+      coach: Boolean(scene.coached) && isMyTurn(scene),
       end: inCharge,
       host: isPlayer && you === host,
       "last-trick": Boolean(scene.last_trick),

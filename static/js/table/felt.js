@@ -105,6 +105,7 @@ function drawPlate(plate, scene, seat, index, isAway) {
   if (scene.dealer === index) facts.push(make("span", "badge dealer", gettext("Dealer")));
   if (seat.minded) facts.push(make("span", "badge absence", gettext("Bot playing")));
   else if (isAway) facts.push(make("span", "badge absence", gettext("Away")));
+  if (scene.coached && index === (scene.you ?? 0)) facts.push(make("span", "badge coached", gettext("Coach on")));
   one(".facts", plate).replaceChildren(...facts);
   plate.classList.toggle("to-move", scene.turn === index && !scene.paused);
   plate.classList.toggle("exact", playing && seat.tricks === seat.bid);

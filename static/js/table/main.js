@@ -5,6 +5,7 @@ import { fill, one, targetOf } from "../dom.js";
 import { prefers } from "../preferences.js";
 import { announce, callPlayer, showInTitle } from "./alerts.js";
 import { Choices } from "./choices.js";
+import { showAdvice, showWaiting } from "./coach.js";
 import { Controls } from "./controls.js";
 import { Felt } from "./felt.js";
 import { pace, sleep } from "./motion.js";
@@ -57,9 +58,12 @@ function receive(frame) {
   } else if (frame.type === "talk") {
     const unseen = chat?.add(frame.messages, scene?.you ?? null) ?? frame.messages;
     if (frame.fresh) unseen.forEach(hear);
+  } else if (frame.type === "advice") {
+    if (frame.step === scene?.step) showAdvice(frame);
   } else if (frame.type === "error") {
     answered = null;
     if (isOpen("chat")) chat?.refuse(frame.message);
+    else if (isOpen("coach")) showWaiting(frame.message);
     else if (frame.code !== "stale") explain(frame.message);
   }
 }
@@ -119,6 +123,11 @@ function hear(said) {
 document.addEventListener("click", (event) => {
   const button = targetOf(event, "button");
   if (button?.id === "nudge") socket.send({ type: "nudge" });
+  if (button?.id === "ask-coach") {
+    const asked = socket.send({ type: "coach", step: scene?.step });
+    socket.check(); // Its pong shows that the line is alive, however long the coach takes.
+    showWaiting(asked ? gettext("Thinking…") : gettext("Not sent: the connection is down."));
+  }
   if (button?.dataset.open === "scores") void loadSheet();
   if (button?.dataset.open === "last-trick" && scene) drawLastTrick(scene);
   if (button?.dataset.open === "chat") {

@@ -1,0 +1,63 @@
+"""The sums behind a review."""
+
+import functools
+from collections.abc import Sequence
+
+import numpy as np
+
+from games import rules
+from games.bots.engine import search
+from games.bots.engine.batch import Array, Batch
+from games.bots.engine.imagine import Numbering
+from games.bots.engine.policy import trained
+from games.bots.sense import sensible_moves
+
+STANDARD_ERRORS = 2.5  # More than 2, because imagined deals are not wholly independent.
+LEAST_LOSS = 0.25  # In points. A smaller one is within the engine's own error, however sure the sample is.
+DEALS = 600
+FUTURES = 4000
+
+
+def judge(view: rules.SeatView, chosen: rules.Move, *, seed: int) -> tuple[rules.Move, float, float]:
+    """The engine's move, what the chosen one lost against it, and the noise in that figure."""
+    suggested = search.by_search(view, sensible_moves(view), seed=seed)
+    if suggested == chosen:
+        return suggested, 0.0, 0.0
+    # On fresh deals: the winner of the first search was flattered by the very noise that picked it.
+    better, worse = search.prospects(view, (suggested, chosen), seed=seed + 1000)
+    losses = better.margins - worse.margins
+    noise = max(LEAST_LOSS, STANDARD_ERRORS * float(losses.std(ddof=1)) / len(losses) ** 0.5)
+    return suggested, round(float(losses.mean()), 2), round(noise, 2)
+
+
+def worth_of_deal(played: rules.Round) -> list[float]:
+    """Each seat's mean points when medium bots play these very cards."""
+    numbering = Numbering(trump_card=played.trump_card, dealer=played.dealer, seats=played.seats)
+    dealt = [[numbering.number(card) for card in played.dealt[seat]] for seat in numbering.seats]
+    points = _play(Batch.of(np.tile(dealt, (DEALS, 1, 1)), np.full(DEALS, numbering.trump_card)))
+    return [float(worth) for worth in np.roll(points.mean(0), played.dealer + 1)]
+
+
+def par(seats: int, cards: int) -> float:
+    return float(_random_rounds(seats, cards).mean())
+
+
+def win_chances(totals: Sequence[int], sizes_to_come: Sequence[int], *, dealer: int) -> list[float]:
+    """Between players of equal skill. A shared win is split."""
+    rng, final = np.random.default_rng(0), np.tile(totals, (FUTURES, 1))
+    for next_dealer, cards in enumerate(sizes_to_come, start=dealer):
+        final += np.roll(rng.choice(_random_rounds(len(totals), cards), FUTURES), next_dealer + 1, axis=1)
+    wins = final == final.max(1, keepdims=True)
+    return [float(chance) for chance in (wins / wins.sum(1, keepdims=True)).mean(0)]
+
+
+@functools.cache
+def _random_rounds(seats: int, cards: int) -> Array:
+    return _play(Batch.shuffled(2 * DEALS, seats, cards, np.random.default_rng(0)))
+
+
+def _play(batch: Batch) -> Array:
+    rng = np.random.default_rng(0)
+    while batch.tricks_left:
+        batch.apply(trained().choose(batch, whim=search.WHIM, rng=rng))
+    return batch.points()

@@ -1,0 +1,65 @@
+"""The queue of reviews. A claim is a lease, so another process carries on if this one dies."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from games import rules
+from games.bots.review import RoundReview
+from games.models import Chooser, Review, Round
+from games.selectors import tables
+from games.selectors.table import Table
+
+LEASE = timedelta(seconds=20)
+
+
+@dataclass(frozen=True)
+class RoundTask:
+    number: int
+    played: rules.Round
+    totals: list[int]
+    skip: set[int]
+
+
+def ask_for(table: Table) -> Review:
+    if not table.is_over:
+        raise ValueError("The hands of a game in play are secret.")
+    return Review.objects.get_or_create(game_id=table.id, defaults={"due_at": timezone.now()})[0]
+
+
+def claim() -> str | None:
+    """The code of the game that has waited longest."""
+    now = timezone.now()
+    due = Review.objects.filter(due_at__lte=now)
+    found = due.order_by("due_at").values_list("pk", "game__code").first()
+    return found[1] if found and due.filter(pk=found[0]).update(due_at=now + LEASE) else None
+
+
+def next_round(code: str) -> RoundTask | None:
+    table = tables.get_table(code)
+    review = Review.objects.filter(game=table.id)
+    done = len(review.get().rounds)
+    if done >= len(table.sheet):
+        review.update(due_at=None)
+        return None
+    row = Round.objects.get(game=table.id, number=done + 1)
+    choosers = [
+        *row.bids.order_by("pk").values_list("chosen_by", "seat__bot_level"),
+        *row.plays.order_by("order").values_list("chosen_by", "seat__bot_level"),
+    ]
+    minded = {index for index, (by, level) in enumerate(choosers) if by != Chooser.PERSON and not level}
+    return RoundTask(
+        row.number, tables.rebuild([row])[0], [s.total for s in table.sheet[done].scores], minded
+    )
+
+
+@transaction.atomic
+def store(code: str, number: int, result: RoundReview) -> None:
+    review = Review.objects.select_for_update(of=["self"]).filter(game__code=code).first()
+    if review and len(review.rounds) == number - 1:  # Otherwise another process has done this round.
+        review.rounds.append(msgspec.to_builtins(result))
+        review.due_at = timezone.now() + LEASE
+        review.save()

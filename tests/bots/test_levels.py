@@ -1,0 +1,111 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from games import bots, rules
+from games.bots.coach import Reason, advise
+from games.bots.engine.batch import Batch
+from games.bots.engine.imagine import Numbering, imagine
+from games.bots.engine.policy import trained
+from games.bots.review import review_round
+from tests.rules.playouts import TABLES, playout, random_deal
+
+QUICK = 0.05
+
+
+def position(hands, *moves):
+    """The last seat has dealt, and hearts are trump."""
+    dealt = tuple(tuple(hand.split()) for hand in hands)
+    round_ = rules.Round(len(hands) - 1, dealt, "9H", (None,) * len(hands))
+    for move in moves:
+        round_ = round_.after(round_.turn, move)
+    return round_
+
+
+def movers_view(round_):
+    return rules.view_of(round_, round_.turn)
+
+
+def some_positions(seed):
+    rng = random.Random(seed)
+    return [rng.choice(list(playout(random_deal(rng, *table), rng))[:-1]) for table in TABLES]
+
+
+def with_hidden_cards_redealt(round_, rng):
+    known = {round_.trump_card, *round_.dealt[round_.turn], *(play.card for play in round_.plays)}
+    unseen = [card for card in rules.DECK if card not in known]
+    rng.shuffle(unseen)
+    return replace(
+        round_, dealt=tuple(tuple(c if c in known else unseen.pop() for c in h) for h in round_.dealt)
+    )
+
+
+@pytest.mark.parametrize("level", bots.LEVELS)
+def test_a_seeded_choice_is_legal_and_blind_to_the_hidden_cards(level):
+    rng = random.Random(1)
+    for round_ in some_positions(2):
+        deals = round_, with_hidden_cards_redealt(round_, rng)
+        first, second = (bots.choose(movers_view(deal), level, effort=QUICK, seed=3) for deal in deals)
+        assert first == second
+        assert first in round_.legal_moves()
+
+
+@pytest.mark.parametrize("level", bots.LEVELS)
+def test_no_level_blunders(level):
+    ace = position(["KH QH", "JH TH", "AH 2C", "3D 4D"], 2, 2)
+    can_duck = position(["TC 2D", "3C 3D", "AC 9C"], 1, 0, 0, "TC", "3C")
+    for seed in range(10):
+        assert bots.choose(movers_view(ace), level, effort=QUICK, seed=seed) > 0
+        assert bots.choose(movers_view(can_duck), level, effort=QUICK, seed=seed) == "9C"
+
+
+def test_the_engines_arrays_play_by_the_rules():
+    rng = random.Random(4)
+    for table in TABLES:
+        round_ = random_deal(rng, *table)
+        names = Numbering(trump_card=round_.trump_card, dealer=round_.dealer, seats=round_.seats)
+        dealt = [[[names.number(card) for card in round_.dealt[seat]] for seat in names.seats]]
+        batch = Batch.of(np.array(dealt), np.array([names.trump_card]))
+        while round_.turn is not None:
+            options, legal = batch.options()
+            assert names.seats[batch.turn[0]] == round_.turn
+            assert set(options[legal]) == set(map(names.number, round_.legal_moves()))
+            move = rng.choice(round_.legal_moves())
+            round_ = round_.after(round_.turn, move)
+            batch.apply(np.array([names.number(move)]))
+        scored = [rules.points(bid=round_.bids[seat], tricks=round_.taken[seat]) for seat in names.seats]
+        assert (batch.tricks_left, batch.points()[0].tolist()) == (0, scored)
+
+
+def test_imagined_hands_respect_voids_and_read_the_bids():
+    round_ = position(["AC 2C 3S", "2D 3D 4D", "3C 5S 6S"], 1, 0, 3, "AC", "2D", "3C")
+    batch, names = imagine(movers_view(round_), 300, trained(), np.random.default_rng(0))
+    suits = np.array([card[1] for card in names.cards])[batch.dealt]
+    assert all(len({*deal.ravel(), names.trump_card}) == 10 for deal in batch.dealt)
+    assert not (suits[:, 1] == "C").any()
+    assert (suits[:, 2] == "H").mean() > 2 * (suits[:, 1] == "H").mean()
+
+
+def test_the_coach_knows_a_sure_thing():
+    advice = advise(movers_view(position(["AH KH", "2C 3C", "2D 3D"])), seed=1)
+    assert (advice.move, advice.reason) == (2, Reason.LIKELIEST_BID)
+    assert (advice.makes_bid, advice.card_chances) == ({0: 0, 1: 0, 2: 1}, {"AH": 1, "KH": 1})
+
+
+def test_a_review_prices_a_blunder_and_skips_forced_and_minded_moves():
+    played = position(["AH", "2C", "3D"], 0, 0, 0, "AH", "2C", "3D")
+    review = review_round(played, number=13, totals=[90, 90, 10], skip={1})
+    [blunder] = review.decisions
+    assert (blunder.seat, blunder.chosen, blunder.suggested, blunder.is_costly) == (0, 0, 1, True)
+    assert blunder.loss >= 10
+    assert review.par + review.luck[0] == pytest.approx(11, abs=0.2)
+    assert review.win_chances == [0.5, 0.5, 0]
+
+
+def test_the_leader_is_the_favourite_but_no_certainty_with_rounds_to_come():
+    played = position(["AH", "2C", "3D"], 1, 0, 1, "AH", "2C", "3D")
+    chances = review_round(played, number=11, totals=[80, 90, 70], skip=range(6)).win_chances
+    assert sum(chances) == pytest.approx(1)
+    assert 1 > chances[1] > chances[0] > chances[2]
