@@ -34,7 +34,7 @@ def decide(player: str, round_: rules.Round, rng: random.Random) -> rules.Move:
 
 def play_game(players: list[str], seed: int, counts: Counter[str]) -> list[int]:
     deals, choices, totals = random.Random(seed), random.Random(f"{seed} {players}"), [0] * len(players)
-    for number, cards in enumerate(rules.HAND_SIZES):
+    for number, cards in enumerate(rules.STANDARD.hand_sizes):
         deck = deals.sample(rules.DECK, len(rules.DECK))
         round_ = rules.deal(deck=deck, seats=len(players), cards=cards, dealer=number % len(players))
         while (turn := round_.turn) is not None:
@@ -47,7 +47,7 @@ def play_game(players: list[str], seed: int, counts: Counter[str]) -> list[int]:
                 )
             round_ = round_.after(turn, move)
         for seat, (bid, tricks) in enumerate(zip(round_.bids, round_.taken, strict=True)):
-            totals[seat] += rules.points(bid=bid or 0, tricks=tricks)
+            totals[seat] += rules.STANDARD.points(bid=bid or 0, tricks=tricks)
             counts.update({f"{players[seat]} bids": 1, f"{players[seat]} made": int(bid == tricks)})
     return totals
 

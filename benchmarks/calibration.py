@@ -50,7 +50,7 @@ def main() -> None:
     rng, found = random.Random(1_000_000), defaultdict[str, Predictions](list)
     for game in trange(GAMES, unit="game"):
         levels = rng.choices(bots.LEVELS, k=rules.MIN_SEATS + game % 5)
-        for number, size in enumerate(rules.HAND_SIZES):
+        for number, size in enumerate(rules.STANDARD.hand_sizes):
             deck = rng.sample(rules.DECK, len(rules.DECK))
             play_round(
                 rules.deal(deck=deck, seats=len(levels), cards=size, dealer=number % len(levels)),

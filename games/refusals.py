@@ -66,6 +66,8 @@ def explain(fault: rules.IllegalMove) -> str:
                 "As dealer you can’t bid %(bid)d: the bids may not add up to %(cards)d tricks.",
                 cards,
             ) % {"bid": bid, "cards": cards}
+        case rules.TrumpsNotBroken():
+            return _("You can’t lead a trump until one has been played.")
         case rules.BidOutOfRange(most=most):
             return _("Bid from 0 to %(most)d.") % {"most": most}
         case rules.WrongPhase(bidding=True):
@@ -73,3 +75,12 @@ def explain(fault: rules.IllegalMove) -> str:
         case rules.WrongPhase():
             return _("The bidding is over. Play a card.")
     return _("That card isn’t in your hand.")
+
+
+def explain_impossible(fault: rules.ImpossibleRules) -> str:
+    if isinstance(fault, rules.DeckTooSmall):
+        return _(
+            "One deck can’t deal %(cards)d cards each to %(seats)d players: "
+            "the largest hand for so many is %(most)d."
+        ) % {"cards": fault.cards, "seats": fault.seats, "most": fault.most}
+    return _("The dealer’s limit can’t go with secret bids, because the dealer wouldn’t know the total.")

@@ -1,11 +1,13 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from games.views import actions, pages, replay, review, scores
+from games.views import actions, pages, replay, review, scores, setup
 
 table_routes = [
     path("", pages.game, name="game"),
     path("tv/", pages.tv, name="tv"),
     path("guest/", pages.join_as_guest, name="guest"),
+    path("rules/", setup.table_rules, name="rules"),
+    path("house/", setup.change_house_rules, name="house"),
     path("sheet/", scores.sheet, name="sheet"),
     path("scores.csv", scores.scores_csv, name="scores_csv"),
     path("replay/", replay.replay, name="replay"),
@@ -29,14 +31,14 @@ table_routes = [
 ]
 
 game_routes: list[URLPattern | URLResolver] = [
-    path("new/", pages.new_game, name="new"),
-    path("practice/", pages.practice, name="practice"),
+    path("new/", setup.new_game, name="new"),
+    path("practice/", setup.practice, name="practice"),
     path("<slug:code>/", include(table_routes)),
 ]
 
 urlpatterns = [
     path("", include("games.history_urls")),  # First, or "history" would be read as a game's code.
     path("", pages.home, name="home"),
-    path("rules/", pages.rules_page, name="rules"),
+    path("rules/", setup.standard_rules, name="rules"),
     path("games/", include((game_routes, "games"))),
 ]

@@ -10,16 +10,18 @@ from itertools import pairwise
 import numpy as np
 from tqdm import trange
 
+from games import rules
 from games.bots.engine import features
-from games.bots.engine.batch import Array, Batch
+from games.bots.engine.batch import Array, Batch, Terms
 from games.bots.engine.policy import Network, Policy, activations
 
 DEALS = 384
 SEATS = (3, 4, 4, 4, 5, 6, 7)
 CARDS = (1, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7)
-MEMORY = 250_000  # Decisions kept to learn from.
-STEPS, STEP_SIZE = 10, 384  # After each batch of deals.
-OPTIONS = 8
+MEMORY = 400_000  # Decisions kept to learn from.
+STEPS, STEP_SIZE = 8, 768  # After each batch of deals.
+LARGE_HANDS, NO_TRUMPS, SECRET_BIDS = 0.06, 0.07, 0.05  # The share of batches with each.
+OPTIONS = rules.MOST_CARDS + 1
 
 
 class Learner:
@@ -33,9 +35,8 @@ class Learner:
         ]
         self.moments = [(np.zeros_like(layer), np.zeros_like(layer)) for layer in self.network]
         self.values_each_option = sizes[-1] == 1
-        self.inputs = np.zeros(
-            (MEMORY, OPTIONS, sizes[0]) if self.values_each_option else (MEMORY, sizes[0]), "f"
-        )
+        shape = (MEMORY, OPTIONS, sizes[0]) if self.values_each_option else (MEMORY, sizes[0])
+        self.inputs = np.zeros(shape, "f")
         self.margins = np.zeros((MEMORY, OPTIONS), "f")
         self.legal = np.zeros((MEMORY, OPTIONS), bool)
         self.seen = 0
@@ -54,8 +55,10 @@ class Learner:
         if not self.seen:
             return
         rows = self.rng.integers(min(self.seen, MEMORY), size=STEP_SIZE)
-        legal, inputs = self.legal[rows], self.inputs[rows]
-        values = activations(self.network, inputs[legal] if self.values_each_option else inputs)
+        legal = self.legal[rows]
+        decisions, options = np.nonzero(legal)
+        inputs = self.inputs[rows[decisions], options] if self.values_each_option else self.inputs[rows]
+        values = activations(self.network, inputs)
         error = -self.margins[rows]
         error[legal] += values[-1][:, 0] if self.values_each_option else values[-1][legal]
         # Only differences between a decision's moves matter, and they are far less noisy than the margins.
@@ -76,8 +79,7 @@ def study(batch: Batch, policy: Policy, learner: Learner) -> None:
     legal = np.pad(legal, ((0, 0), (0, OPTIONS - legal.shape[1])))
     deals, slots = np.nonzero(legal & (legal.sum(1, keepdims=True) > 1))
     if batch.is_bidding:
-        seat = batch.position
-        inputs = features.for_bid(batch.dealt[:, seat], batch.trump_card, batch.bids[:, :seat], batch.seats)
+        inputs = features.for_bid(batch)
     else:
         inputs = np.zeros((len(batch), OPTIONS, features.CARD_FEATURES), "f")
         inputs[deals, slots] = features.for_cards(batch, deals, options[deals, slots])
@@ -88,15 +90,28 @@ def study(batch: Batch, policy: Policy, learner: Learner) -> None:
     learner.remember(inputs, margins, legal)
 
 
+def draw_batch(rng: np.random.Generator) -> Batch:
+    seats, cards, deals = int(rng.choice(SEATS)), int(rng.choice(CARDS)), DEALS
+    if rng.random() < LARGE_HANDS:
+        cards, deals = int(rng.integers(7, 51 // seats + 1)), DEALS // 2
+    has_trumps, is_secret = rng.random() > NO_TRUMPS, rng.random() < SECRET_BIDS
+    house = rules.HouseRules(
+        secret_bids=is_secret,
+        dealers_limit=not is_secret,
+        trumps=rules.Trumps.TURNED if has_trumps else rules.Trumps.ROTATING,
+    )
+    return Batch.shuffled(deals, seats, cards, Terms(house, has_trumps), rng)
+
+
 def train(batches: int, seed: int) -> Policy:
     rng = np.random.default_rng(seed)
-    bidder = Learner((features.BID_FEATURES, 96, 48, OPTIONS), rng)
-    player = Learner((features.CARD_FEATURES, 64, 32, 1), rng)
+    bidder = Learner((features.BID_FEATURES, 128, 64, OPTIONS), rng)
+    player = Learner((features.CARD_FEATURES, 80, 40, 1), rng)
     policy = Policy(bidder.network, player.network)
     for done in trange(batches, unit="batch", mininterval=5):
-        batch = Batch.shuffled(DEALS, rng.choice(SEATS), rng.choice(CARDS), rng)
+        batch = draw_batch(rng)
         plays = range(batch.seats, batch.seats * batch.cards)
-        studied = {int(rng.integers(batch.seats)), *map(int, rng.permutation(plays)[:3])}
+        studied = {*rng.permutation(batch.seats)[:2].tolist(), *rng.permutation(plays)[:3].tolist()}
         while batch.moves <= max(studied):
             if batch.moves in studied:
                 study(batch, policy, bidder if batch.is_bidding else player)
@@ -104,13 +119,13 @@ def train(batches: int, seed: int) -> Policy:
             batch.apply(policy.choose(batch, whim=0.8 if batch.is_bidding else 0.3, rng=rng))
         for _ in range(STEPS):
             for learner in bidder, player:
-                learner.step(rate=0.003 * (1.01 - done / batches))
+                learner.step(rate=0.002 * (1.01 - done / batches))
     return policy
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--batches", type=int, default=1500)
+    parser.add_argument("--batches", type=int, default=5000)
     parser.add_argument("--seed", type=int, default=7)
     arguments = parser.parse_args()
     train(arguments.batches, arguments.seed).save()

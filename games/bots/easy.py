@@ -3,24 +3,39 @@
 import math
 
 from games.bots.sense import holds_trick, sensible_moves
-from games.rules import Card, Move, Phase, SeatView, rank_of, suit_of
+from games.rules import DECK, Card, Move, Phase, Play, SeatView, rank_of, suit_of, winning_play
 
 ACE = 12
 
 
 def choose(view: SeatView) -> Move:
+    if len(view.legal) == 1:
+        return view.legal[0]
     return _bid(view) if view.phase is Phase.BIDDING else _play(view)
 
 
 def _bid(view: SeatView) -> int:
-    expected = sum(_chance(card, view) for card in view.hand)
+    expected = _forehead_chance(view) if view.is_blind else sum(_chance(card, view) for card in view.hand)
     bids = [move for move in sensible_moves(view) if isinstance(move, int)]
     return min(bids, key=lambda bid: abs(bid - expected))
 
 
+def _forehead_chance(view: SeatView) -> float:
+    """The share of the unseen cards that would beat all those on show."""
+    assert view.seat is not None
+    unseen = set(DECK) - {view.trump_card, *(play.card for play in view.foreheads)}
+    tricks = (
+        sorted(
+            [*view.foreheads, Play(view.seat, card)], key=lambda p: (p.seat - view.dealer - 1) % view.seats
+        )
+        for card in unseen
+    )
+    return sum(winning_play(trick, view.trump).seat == view.seat for trick in tricks) / len(unseen)
+
+
 def _chance(card: Card, view: SeatView) -> float:
     """Roughly how often a card takes a trick: rarely, once a better one is likely to be out."""
-    share_dealt_to_others = (view.seats - 1) * view.cards / 50
+    share_dealt_to_others = min(0.8, (view.seats - 1) * view.cards / 50)
     higher = ACE - rank_of(card)
     if suit_of(card) == view.trump:
         # A higher trump is spent on another trick more often when there are many tricks.
@@ -28,7 +43,7 @@ def _chance(card: Card, view: SeatView) -> float:
     leads = view.seat == (view.dealer + 1) % view.seats
     suit_is_led = 1.0 if leads and view.cards == 1 else min(0.9, 0.1 + 0.15 * view.cards)
     not_trumped = 0.8 ** (view.seats - 1) if view.cards < 4 else 0.92 ** (view.seats - 1)
-    return suit_is_led * not_trumped * (1 - share_dealt_to_others) ** higher
+    return suit_is_led * (not_trumped if view.trump else 1) * (1 - share_dealt_to_others) ** higher
 
 
 def _play(view: SeatView) -> Card:

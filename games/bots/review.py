@@ -1,6 +1,6 @@
 """What the engine made of one finished round. Reviews are stored in this shape."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -32,27 +32,21 @@ class RoundReview(Struct, frozen=True):
 
 
 def review_round(
-    played: rules.Round, *, number: int, totals: Sequence[int], skip: Collection[int]
+    dealt: rules.Round, moves: Sequence[tuple[int, rules.Move, bool]], *, totals: Sequence[int]
 ) -> RoundReview:
-    """`skip` holds the indexes of moves that the seat's owner didn't choose."""
+    """Each move comes with its seat, and whether the seat's owner chose it."""
     from games.bots.engine import hindsight  # The server reads this module's classes, and needs no NumPy.
 
-    bidders = [(played.dealer + 1 + index) % played.seats for index in range(played.seats)]
-    moves: list[tuple[int, rules.Move]] = [
-        *((seat, played.bids[seat] or 0) for seat in bidders),
-        *played.plays,
-    ]
-    round_ = rules.Round(played.dealer, played.dealt, played.trump_card, (None,) * played.seats)
-    decisions = []
-    for index, (seat, move) in enumerate(moves):
+    round_, decisions = dealt, []
+    for index, (seat, move, is_own) in enumerate(moves):
         view = rules.view_of(round_, seat)
-        if len(view.legal) > 1 and index not in skip:
+        if is_own and len(view.legal) > 1:
             decisions.append(Decision(seat, index, move, *hindsight.judge(view, move, seed=index)))
         round_ = round_.after(seat, move)
-    par = hindsight.par(played.seats, played.cards)
+    par = hindsight.par(dealt)
     return RoundReview(
         decisions=decisions,
         par=par,
-        luck=[worth - par for worth in hindsight.worth_of_deal(played)],
-        win_chances=hindsight.win_chances(totals, rules.HAND_SIZES[number:], dealer=played.dealer + 1),
+        luck=[worth - par for worth in hindsight.worth_of_deal(dealt)],
+        win_chances=hindsight.win_chances(totals, after=dealt),
     )

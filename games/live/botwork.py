@@ -16,7 +16,7 @@ from games.services import due, play
 
 logger = logging.getLogger(__name__)
 
-MINDER = "medium"  # The bot that plays for an absent person.
+MINDER = "medium"  # The bot that plays for an absent person, and when the turn timer runs out.
 LONGEST_WAIT = 10  # Anything later is left to the poll.
 HEAD_START = timedelta(seconds=0.5)  # For the process whose move made it due.
 
@@ -59,10 +59,10 @@ class BotWork:
         table, due_at = found
         seat = table.to_move
         view = seat and table.view(seat.position)
-        if (
-            not (seat and view and seat.is_moved_by_bot)
-            or (due_at - timezone.now()).total_seconds() > LONGEST_WAIT
-        ):
+        if not (seat and view):
+            return
+        # Sleeping through a person's time would hold up the bots that follow their move.
+        if (due_at - timezone.now()).total_seconds() > (LONGEST_WAIT if seat.is_moved_by_bot else 0):
             return
         move = await self._thinkers.bot_move(view, seat.bot_level or MINDER)
         await asyncio.sleep((due_at - timezone.now()).total_seconds())

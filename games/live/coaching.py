@@ -30,7 +30,7 @@ def view_to_coach(*, code: str, user_id: int | None, step: int) -> SeatView:
     if step != table.step:
         raise refusals.Stale(_("The game has moved on."))
     view = table.view(seat.position)
-    if not view or seat != table.to_move:
+    if not view or not (table.in_play and view.legal):
         raise refusals.NotYourTurn(_("It isn’t your turn."))
     try:
         QUESTIONS.spend(user_id)

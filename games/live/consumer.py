@@ -17,7 +17,7 @@ from games.live.room import NO_SUCH_GAME, NOT_ALLOWED, SIGNED_OUT, TOO_MANY, TRY
 from games.models import Game, Message
 from games.rules import SeatView
 from games.selectors.table import Table
-from games.services import play, talk
+from games.services import play, take_backs, talk
 from sevenup.limits import network_of
 
 logger = logging.getLogger(__name__)
@@ -149,6 +149,10 @@ class TableConsumer(AsyncWebsocketConsumer):
                 talk.react(code=code, user_id=self.player_id, emoji=emoji)
             case requests.Nudge():
                 talk.nudge(code=code, user_id=self.player_id)
+            case requests.TakeBack(step=step):
+                take_backs.ask(code=code, user_id=self.player_id, step=step)
+            case requests.Answer(id=request_id, agree=agree):
+                take_backs.answer(code=code, user_id=self.player_id, request_id=request_id, agree=agree)
 
     async def show(self, table: Table, public: frames.Frame) -> None:
         if table.version <= self.shown_version:

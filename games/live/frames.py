@@ -5,6 +5,7 @@ from typing import Any
 
 from games import refusals, rules
 from games.models import Game
+from games.selectors import timing
 from games.selectors.table import Said, Table
 
 Frame = dict[str, Any]
@@ -18,17 +19,20 @@ def public_state(table: Table) -> Frame:
         "type": "state",
         "version": table.version,
         "step": table.step,
-        "phase": "lobby" if table.status == Game.Status.LOBBY else "finished",
+        "phase": "lobby" if table.status == Game.Status.LOBBY else "playing" if table.in_play else "finished",
         "status": table.status,
         "you": None,
         "round": table.round_number,
-        "rounds": len(rules.HAND_SIZES),
+        "rounds": len(table.house.hand_sizes),
         "cards": None,
         "dealer": None,
         "turn": mover and mover.position,
+        "movers": [seat.position for seat in table.movers],
+        "seconds_left": timing.seconds_left(table),
         "trump_card": None,
         "trump": None,
         "hand": [],
+        "foreheads": [],
         "legal": [],
         "why_not": None,
         "trick": [],
@@ -39,16 +43,21 @@ def public_state(table: Table) -> Frame:
             {
                 "name": seat.name,
                 "bid": view.bids[seat.position] if view else None,
+                "has_bid": bool(view and view.has_bid[seat.position]),
                 "tricks": view.taken[seat.position] if view else 0,
                 "score": score,
                 "bot": seat.bot_level or None,
-                "minded": seat.is_moved_by_bot and not seat.bot_level,
+                "minded": seat.is_moved_by_bot and not (seat.bot_level or table.real_cards),
             }
             for seat, score in zip(table.seats, table.totals, strict=True)
         ],
         "host": host and host.position,
         "paused": table.paused,
         "coached": table.coached,
+        "house": table.house,
+        "real_cards": table.real_cards,
+        "may_take_back": table.may_take_back,
+        "take_back": _take_back(table),
         "watchers_allowed": table.watchers_allowed,
         "call_url": None,
         "rematch": table.rematch_code if table.watchers_allowed else None,
@@ -65,7 +74,11 @@ def seat_state(table: Table, position: int, public: Frame) -> Frame:
     state = {**public, "you": position, "call_url": table.call_url or None, "rematch": table.rematch_code}
     if table.in_play and (view := table.view(position)):
         why_not = view.restriction and refusals.explain(view.restriction)
-        state.update(hand=view.hand, legal=view.legal, why_not=why_not)
+        state.update(hand=view.hand, legal=view.legal, why_not=why_not, foreheads=_plays(view.foreheads))
+        if table.house.secret_bids:
+            state["seats"] = [
+                seat | {"bid": bid} for seat, bid in zip(public["seats"], view.bids, strict=True)
+            ]
     return state
 
 
@@ -107,6 +120,19 @@ def _last_trick(table: Table) -> Frame | None:
         "number": last.number,
         "winner": last.trick.winner,
         "plays": _plays(last.trick.plays),
+    }
+
+
+def _take_back(table: Table) -> Frame | None:
+    asked = table.take_back
+    if asked is None or not table.in_play:
+        return None
+    return {
+        "id": asked.id,
+        "seat": asked.position,
+        "move": "bid" if asked.is_bid else "card",
+        "status": asked.status,
+        "waiting_for": table.yet_to_agree,
     }
 
 

@@ -16,7 +16,7 @@ class Bid(msgspec.Struct, tag="bid"):
 
 
 class Play(msgspec.Struct, tag="play"):
-    card: Annotated[str, msgspec.Meta(pattern=r"\A[2-9TJQKA][CDHS]\Z")]
+    card: Annotated[str, msgspec.Meta(pattern=r"\A([2-9TJQKA][CDHS]|\?\?)\Z")]
     step: Integer
 
 
@@ -40,7 +40,16 @@ class Coach(msgspec.Struct, tag="coach"):
     step: Integer
 
 
-Request = Bid | Play | Ping | Chat | React | Nudge | Coach
+class TakeBack(msgspec.Struct, tag="take_back"):
+    step: Integer
+
+
+class Answer(msgspec.Struct, tag="answer"):
+    id: Integer
+    agree: bool
+
+
+Request = Bid | Play | Ping | Chat | React | Nudge | Coach | TakeBack | Answer
 
 _decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)
 

@@ -19,10 +19,8 @@ async def work_through(thinkers: Thinkers) -> None:
         try:
             while task := await database.run(reviews.next_round, code):
                 async with asyncio.timeout(ROUND_PATIENCE):
-                    result = await thinkers.run(
-                        review_round, task.played, number=task.number, totals=task.totals, skip=task.skip
-                    )
-                await database.run(reviews.store, code, task.number, result)
+                    result = await thinkers.run(review_round, task.dealt, task.moves, totals=task.totals)
+                await database.run(reviews.store, code, task.dealt.number, result)
         except database.OUTAGE:
             raise
         except Game.DoesNotExist:

@@ -2,6 +2,19 @@ from games.models.game import Game, Seat
 from games.models.message import Message
 from games.models.review import Review
 from games.models.round import Bid, Chooser, Play, Round, RoundScore
+from games.models.take_back import TakeBack
 from games.models.tally import Tally
 
-__all__ = ["Bid", "Chooser", "Game", "Message", "Play", "Review", "Round", "RoundScore", "Seat", "Tally"]
+__all__ = [
+    "Bid",
+    "Chooser",
+    "Game",
+    "Message",
+    "Play",
+    "Review",
+    "Round",
+    "RoundScore",
+    "Seat",
+    "TakeBack",
+    "Tally",
+]

@@ -1,5 +1,6 @@
 import secrets
 
+import msgspec
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -8,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.names import NAME_LENGTH
-from games.rules import MAX_SEATS
+from games.rules import MAX_SEATS, HouseRules
 
 CODE_LENGTH = 12
 CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # No i, l, o, 0 or 1, which are misread.
@@ -36,12 +37,14 @@ class Game(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("host")
     )
     version = models.PositiveBigIntegerField(default=1, help_text="Grows with every stored change.")
-    step = models.PositiveBigIntegerField(default=0, help_text="Grows with every bid and card.")
+    step = models.PositiveBigIntegerField(default=0, help_text="Grows with every bid, card and take-back.")
     turn = models.PositiveSmallIntegerField(null=True, help_text="The position of the seat to move.")
-    due_at = models.DateTimeField(null=True, help_text="When a bot is to move.")
+    due_at = models.DateTimeField(null=True, help_text="When a bot or the timer is to move.")
     paused = models.BooleanField(_("paused"), default=False)
     watchers_allowed = models.BooleanField(_("watchers allowed"), default=False)
     coached = models.BooleanField(_("coached"), default=False, db_default=False)
+    house_rules = models.JSONField(default=dict, help_text="The options. One that is missing is standard.")
+    real_cards = models.BooleanField(_("played with real cards"), default=False, db_default=False)
     call_url = models.URLField(_("video call"), max_length=500, blank=True)
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(_("created"), default=timezone.now)
@@ -68,9 +71,13 @@ class Game(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("games:game", args=[self.code])
 
+    @property
+    def house(self) -> HouseRules:
+        return msgspec.convert(self.house_rules, HouseRules)
+
 
 class Seat(models.Model):
-    """A person's or a bot's place in a game. A seat with neither belonged to a deleted account."""
+    """A person's or a bot's place in a game. One with neither is a bare name, or a deleted account's."""
 
     class Level(models.TextChoices):
         EASY = "easy", _("Easy")
@@ -81,6 +88,13 @@ class Seat(models.Model):
     position = models.PositiveSmallIntegerField(_("seat"))
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="seats", verbose_name=_("user")
+    )
+    invited = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        related_name="invitations",
+        help_text="On a score pad: the account that is offered this seat, until it answers.",
     )
     label = models.CharField(max_length=NAME_LENGTH, blank=True, help_text="The name of a seat with no user.")
     bot_level = models.CharField(_("bot"), max_length=6, choices=Level, blank=True)

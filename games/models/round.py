@@ -7,17 +7,18 @@ from games.models.game import Game, Seat
 class Chooser(models.TextChoices):
     PERSON = "person", _("person")
     BOT = "bot", _("bot")
+    TIMER = "timer", _("timer")
 
 
 class Round(models.Model):
-    """A deal. What became of it is in its bids and plays, which are only ever appended."""
+    """A deal. What became of it is in its bids and plays, which only a take-back removes."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="rounds", db_index=False)
     number = models.PositiveSmallIntegerField()
     cards = models.PositiveSmallIntegerField()
     dealer = models.PositiveSmallIntegerField()
     hands = models.JSONField(help_text="The cards dealt, as a list for each position.")
-    trump_card = models.CharField(max_length=2)
+    trump_card = models.CharField(max_length=2, blank=True, help_text="Blank if none was turned up.")
 
     class Meta:
         ordering = ["number"]

@@ -12,39 +12,66 @@ Three to seven players play thirteen rounds, with 1, 2, ... 7, ... 2, 1 cards ea
 
 The deal then passes to the left. Most points wins, and players who tie share the place.
 
+That is the standard game. A `HouseRules` value holds every way in which a table may depart from it.
+
 Nothing here is random: the caller brings the shuffled deck.
 """
 
-from games.rules.cards import DECK, RANKS, SUITS, Card, Play, Suit, Trick, rank_of, suit_of, winning_play
+from games.rules.cards import (
+    DECK,
+    FACE_DOWN,
+    RANKS,
+    SUITS,
+    Card,
+    Play,
+    Suit,
+    Trick,
+    rank_of,
+    suit_of,
+    winning_play,
+)
 from games.rules.errors import (
     BarredBid,
     BidOutOfRange,
     CardNotHeld,
+    DeckTooSmall,
     IllegalMove,
+    ImpossibleRules,
+    LimitNeedsOpenBids,
     MustFollowSuit,
     NotYourTurn,
     RuleError,
+    TrumpsNotBroken,
     WrongPhase,
 )
-from games.rules.game import HAND_SIZES, MAX_SEATS, MIN_SEATS, places, points
+from games.rules.game import places
+from games.rules.house import MAX_SEATS, MIN_SEATS, MOST_CARDS, STANDARD, HouseRules, Miss, Order, Trumps
 from games.rules.round import Move, Phase, Round, deal
 from games.rules.view import SeatView, view_of
 
 __all__ = [
     "DECK",
-    "HAND_SIZES",
+    "FACE_DOWN",
     "MAX_SEATS",
     "MIN_SEATS",
+    "MOST_CARDS",
     "RANKS",
+    "STANDARD",
     "SUITS",
     "BarredBid",
     "BidOutOfRange",
     "Card",
     "CardNotHeld",
+    "DeckTooSmall",
+    "HouseRules",
     "IllegalMove",
+    "ImpossibleRules",
+    "LimitNeedsOpenBids",
+    "Miss",
     "Move",
     "MustFollowSuit",
     "NotYourTurn",
+    "Order",
     "Phase",
     "Play",
     "Round",
@@ -52,10 +79,11 @@ __all__ = [
     "SeatView",
     "Suit",
     "Trick",
+    "Trumps",
+    "TrumpsNotBroken",
     "WrongPhase",
     "deal",
     "places",
-    "points",
     "rank_of",
     "suit_of",
     "view_of",

@@ -9,6 +9,7 @@ Suit = str
 RANKS = "23456789TJQKA"
 SUITS = "CDHS"
 DECK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
+FACE_DOWN: Card = "??"  # One's own card, in a round played on the forehead.
 
 _ALTERNATING_COLOURS = "CDSH"
 

@@ -40,3 +40,22 @@ class CardNotHeld(IllegalMove):
 @dataclass(unsafe_hash=True)
 class MustFollowSuit(IllegalMove):
     suit: Suit
+
+
+class TrumpsNotBroken(IllegalMove):
+    pass
+
+
+class ImpossibleRules(RuleError):
+    pass
+
+
+class LimitNeedsOpenBids(ImpossibleRules):
+    pass
+
+
+@dataclass(unsafe_hash=True)
+class DeckTooSmall(ImpossibleRules):
+    seats: int
+    cards: int
+    most: int

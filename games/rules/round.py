@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from games.rules import errors
 from games.rules.cards import DECK, Card, Play, Suit, Trick, suit_of, winning_play
-from games.rules.game import MAX_SEATS, MIN_SEATS
+from games.rules.house import MAX_SEATS, MIN_SEATS, STANDARD, HouseRules
 
 Move = int | Card
 
@@ -21,10 +21,12 @@ class Phase(StrEnum):
 class Round:
     dealer: int
     dealt: tuple[tuple[Card, ...], ...]
-    trump_card: Card
+    trump_card: Card | None
     bids: tuple[int | None, ...]
     tricks: tuple[Trick, ...] = ()
     trick: tuple[Play, ...] = ()
+    house: HouseRules = STANDARD
+    number: int = 1
 
     @property
     def seats(self) -> int:
@@ -36,7 +38,7 @@ class Round:
 
     @property
     def trump(self) -> Suit | None:
-        return suit_of(self.trump_card)
+        return suit_of(self.trump_card) if self.trump_card else self.house.set_trump(self.number)
 
     @property
     def phase(self) -> Phase:
@@ -45,15 +47,26 @@ class Round:
         return Phase.FINISHED if len(self.tricks) == self.cards else Phase.PLAYING
 
     @property
-    def turn(self) -> int | None:
+    def clockwise(self) -> tuple[int, ...]:
+        """The seats, from the dealer's left round to the dealer."""
+        return (*range(self.dealer + 1, self.seats), *range(self.dealer + 1))
+
+    @property
+    def movers(self) -> tuple[int, ...]:
+        """The seats that may move: one, or all that have yet to make a secret bid."""
         match self.phase:
             case Phase.BIDDING:
-                return (self.dealer + 1 + self.seats - self.bids.count(None)) % self.seats
+                waiting = tuple(seat for seat in self.clockwise if self.bids[seat] is None)
+                return waiting if self.house.secret_bids else waiting[:1]
             case Phase.PLAYING:
                 leader = self.tricks[-1].winner if self.tricks else self.dealer + 1
-                return (leader + len(self.trick)) % self.seats
+                return ((leader + len(self.trick)) % self.seats,)
             case Phase.FINISHED:
-                return None
+                return ()
+
+    @property
+    def turn(self) -> int | None:
+        return next(iter(self.movers), None)
 
     @property
     def plays(self) -> tuple[Play, ...]:
@@ -69,19 +82,24 @@ class Round:
         gone = {play.card for play in self.plays}
         return tuple(card for card in self.dealt[seat] if card not in gone)
 
-    def restriction(self) -> errors.BarredBid | errors.MustFollowSuit | None:
+    def restriction(self) -> errors.IllegalMove | None:
         """The rule, if any, that narrows the choice of the seat to move."""
         if self.bids.count(None) == 1:
-            barred = self.cards - sum(bid or 0 for bid in self.bids)
-            return errors.BarredBid(barred, self.cards) if barred >= 0 else None
-        if self.trick and self.turn is not None:
+            barred = self.house.barred_bid(cards=self.cards, bid_by_others=sum(b or 0 for b in self.bids))
+            return None if barred is None else errors.BarredBid(barred, self.cards)
+        if self.phase is not Phase.PLAYING:
+            return None
+        suits = {suit_of(card) for card in self.hand(self.movers[0])}
+        if self.trick:
             led = suit_of(self.trick[0].card)
-            if any(suit_of(card) == led for card in self.hand(self.turn)):
-                return errors.MustFollowSuit(led)
+            return errors.MustFollowSuit(led) if led in suits else None
+        if self.house.break_trumps and self.trump in suits and len(suits) > 1:
+            broken = any(suit_of(play.card) == self.trump for play in self.plays)
+            return None if broken else errors.TrumpsNotBroken()
         return None
 
     def legal_moves(self) -> tuple[Move, ...]:
-        """The choices of the seat to move."""
+        """The choices of any seat that may move."""
         turn = self.turn
         if turn is None:
             return ()
@@ -90,12 +108,16 @@ class Round:
                 return tuple(bid for bid in range(self.cards + 1) if bid != barred)
             case errors.MustFollowSuit(suit=led):
                 return tuple(card for card in self.hand(turn) if suit_of(card) == led)
+            case errors.TrumpsNotBroken():
+                return tuple(card for card in self.hand(turn) if suit_of(card) != self.trump)
         return tuple(range(self.cards + 1)) if self.phase is Phase.BIDDING else self.hand(turn)
 
     def after(self, seat: int, move: Move) -> "Round":
         """The round once `seat` has made `move`. Raises a RuleError that says why it can't."""
-        if seat != self.turn:
+        if seat not in self.movers:
             raise errors.NotYourTurn
+        if isinstance(move, str) and self.house.is_blind(self.cards):
+            move = self.dealt[seat][0]  # Whatever was named: refusing a guess would tell what the card isn't.
         if move not in self.legal_moves():
             raise self._fault(seat, move)
         if isinstance(move, int):
@@ -105,6 +127,12 @@ class Round:
             return replace(self, trick=plays)
         finished = Trick(plays, winning_play(plays, self.trump).seat)
         return replace(self, tricks=(*self.tricks, finished), trick=())
+
+    def has_revealed_since(self, seat: int, move: Move) -> bool:
+        """Whether the seat has learnt a secret since that move of its own, which undoing it would abuse."""
+        if self.house.is_blind(self.cards) and not self.hand(seat):
+            return True
+        return isinstance(move, int) and self.house.secret_bids and self.phase is not Phase.BIDDING
 
     def _fault(self, seat: int, move: Move) -> errors.IllegalMove:
         bidding = self.phase is Phase.BIDDING
@@ -117,12 +145,20 @@ class Round:
         return self.restriction() or errors.IllegalMove()
 
 
-def deal(*, deck: Sequence[Card], seats: int, cards: int, dealer: int) -> Round:
-    """Deals from the top of `deck`, one card at a time from the dealer's left, and turns up the next."""
+def deal(
+    *,
+    deck: Sequence[Card],
+    seats: int,
+    cards: int,
+    dealer: int,
+    house: HouseRules = STANDARD,
+    number: int = 1,
+) -> Round:
+    """Deals from the top of `deck`, one card at a time from the dealer's left, and may turn up the next."""
     if sorted(deck) != sorted(DECK):
         raise ValueError("The deck must hold each of the 52 cards once.")
-    if not (MIN_SEATS <= seats <= MAX_SEATS and 0 <= dealer < seats and 0 < seats * cards < len(DECK)):
+    out, turns_up = seats * cards, house.turns_up_trump(cards)
+    if not (MIN_SEATS <= seats <= MAX_SEATS and 0 <= dealer < seats and 0 < out <= len(DECK) - turns_up):
         raise ValueError(f"Seat {dealer} can't deal {cards} cards to each of {seats} seats.")
-    out = seats * cards
     hands = tuple(tuple(deck[(seat - dealer - 1) % seats : out : seats]) for seat in range(seats))
-    return Round(dealer=dealer, dealt=hands, trump_card=deck[out], bids=(None,) * seats)
+    return Round(dealer, hands, deck[out] if turns_up else None, (None,) * seats, house=house, number=number)

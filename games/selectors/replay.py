@@ -1,19 +1,13 @@
 """Every position of one round, with all hands open. Only for games that are over."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from games import rules
-from games.models import Chooser, Round
+from games.models import Round
 from games.rules.cards import in_hand_order
+from games.selectors import rounds
+from games.selectors.rounds import Made
 from games.selectors.table import Table
-
-
-@dataclass(frozen=True)
-class Made:
-    seat: int
-    move: rules.Move
-    by_bot: bool
 
 
 def positions(table: Table, number: int) -> list[dict[str, Any]]:
@@ -21,15 +15,11 @@ def positions(table: Table, number: int) -> list[dict[str, Any]]:
     if not table.is_over:
         raise ValueError("The hands of a game in play are secret.")
     row = Round.objects.get(game=table.id, number=number)
-    round_ = rules.Round(row.dealer, tuple(map(tuple, row.hands)), row.trump_card, (None,) * len(row.hands))
-    stored: list[tuple[int, rules.Move, str]] = [
-        *row.bids.order_by("pk").values_list("seat__position", "amount", "chosen_by"),
-        *row.plays.order_by("order").values_list("seat__position", "card", "chosen_by"),
-    ]
+    round_ = rounds.as_dealt(row, table.house)
     found = [_position(table, number, round_, None)]
-    for seat, move, chooser in stored:
-        round_ = round_.after(seat, move)
-        found.append(_position(table, number, round_, Made(seat, move, chooser != Chooser.PERSON)))
+    for made in rounds.moves_of([row.pk])[row.pk]:
+        round_ = round_.after(made.position, made.move)
+        found.append(_position(table, number, round_, made))
     return found
 
 
@@ -39,13 +29,13 @@ def _position(table: Table, number: int, round_: rules.Round, last: Made | None)
     trick = taken.plays if taken else round_.trick
     is_scored = round_.phase is rules.Phase.FINISHED
     scored = table.sheet[: number if is_scored else number - 1]
-    bot_moved = last.seat if last and last.by_bot else None
+    bot_moved = last.position if last and not last.by_person else None
     position = {
         # The last bid is shown among the other bids, before the felt is cleared for play.
         "phase": "playing" if trick else "bidding",
         "you": None,
         "round": number,
-        "rounds": len(rules.HAND_SIZES),
+        "rounds": len(table.house.hand_sizes),
         "cards": round_.cards,
         "dealer": round_.dealer,
         "turn": round_.turn,
@@ -53,7 +43,7 @@ def _position(table: Table, number: int, round_: rules.Round, last: Made | None)
         "trump": round_.trump,
         "trick": [{"seat": play.seat, "card": play.card} for play in trick],
         "winning": rules.winning_play(trick, round_.trump).seat if trick else None,
-        "last": last and {"seat": last.seat, "move": last.move, "by_bot": last.by_bot},
+        "last": last and {"seat": last.position, "move": last.move, "by_bot": not last.by_person},
         "hands": [in_hand_order(round_.hand(seat), round_.trump) for seat in range(round_.seats)],
         "points": [score.points for score in scored[-1].scores] if is_scored else None,
         "seats": [

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from games import rules
-from games.models import Game
+from games.models import Game, TakeBack
+from games.selectors.rounds import Made
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +16,7 @@ class TableSeat:
     user_id: int | None
     bot_level: str
     minded: bool
+    invited_id: int | None = None
 
     @property
     def is_moved_by_bot(self) -> bool:
@@ -60,6 +62,16 @@ class Said:
     sent_at: datetime
 
 
+@dataclass(frozen=True, slots=True)
+class TakeBackRequest:
+    id: int
+    position: int
+    is_bid: bool
+    status: str
+    agreed: tuple[int, ...]
+    asked_at: datetime
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class Table:
     """Holds every hand. What leaves the server goes through `view`."""
@@ -83,6 +95,10 @@ class Table:
     round_number: int | None = None
     last_trick: LastTrick | None = None
     coached: bool = False
+    house: rules.HouseRules = rules.STANDARD
+    real_cards: bool = False  # A score pad: it has a sheet, but never a `round`.
+    last_choice: Made | None = None  # The latest move of this round that a person chose.
+    take_back: TakeBackRequest | None = None  # This round's latest.
 
     @property
     def in_play(self) -> bool:
@@ -94,8 +110,33 @@ class Table:
 
     @property
     def to_move(self) -> TableSeat | None:
-        turn = self.round.turn if self.round and self.in_play else None
-        return None if turn is None else self.seats[turn]
+        """Of those yet to make a secret bid, the bots come first, since nothing holds them up."""
+        return min(self.movers, key=lambda seat: not seat.is_moved_by_bot, default=None)
+
+    @property
+    def movers(self) -> list[TableSeat]:
+        return [self.seats[position] for position in self.round.movers] if self.round and self.in_play else []
+
+    @property
+    def may_take_back(self) -> int | None:
+        """The position, if any, that may ask to undo its latest move."""
+        if not (self.house.take_backs and self.in_play and self.round) or self.open_take_back:
+            return None
+        last = self.last_choice
+        return last.position if last and not self.round.has_revealed_since(last.position, last.move) else None
+
+    @property
+    def open_take_back(self) -> TakeBackRequest | None:
+        is_open = self.in_play and self.take_back and self.take_back.status == TakeBack.Status.ASKED
+        return self.take_back if is_open else None
+
+    @property
+    def yet_to_agree(self) -> list[int]:
+        """The people whom the open take-back waits for. One whose seat a bot is minding has no say."""
+        if not (asked := self.open_take_back):
+            return []
+        settled = (asked.position, *asked.agreed)
+        return [s.position for s in self.seats if not s.is_moved_by_bot and s.position not in settled]
 
     @property
     def totals(self) -> tuple[int, ...]:
@@ -115,15 +156,26 @@ class Table:
     def view(self, position: int | None) -> rules.SeatView | None:
         return rules.view_of(self.round, position) if self.round else None
 
-    def after_move(self, round_: rules.Round, moved_at: datetime | None) -> "Table":
+    def after_move(self, round_: rules.Round, made: Made, moved_at: datetime | None) -> "Table":
         """One step on, with `round_` as that move left it."""
         assert self.round_number
         last_trick = self.last_trick
         if round_.tricks and not round_.trick:
             last_trick = LastTrick(self.round_number, len(round_.tricks), round_.tricks[-1])
-        return replace(self, round=round_, last_trick=last_trick, step=self.step + 1, moved_at=moved_at)
+        return replace(
+            self,
+            round=round_,
+            last_trick=last_trick,
+            step=self.step + 1,
+            moved_at=moved_at,
+            last_choice=made if made.by_person else self.last_choice,
+        )
 
     def is_visible_to(self, user_id: int | None, *, is_staff: bool) -> bool:
         if self.watchers_allowed or is_staff or self.seat_of(user_id):
             return True
-        return self.status == Game.Status.LOBBY and user_id is not None
+        if user_id is None:
+            return False
+        if self.real_cards:
+            return user_id in (self.host_id, *(seat.invited_id for seat in self.seats))
+        return self.status == Game.Status.LOBBY

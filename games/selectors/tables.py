@@ -11,8 +11,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from games import rules
-from games.models import Bid, Game, Message, Play, Round, RoundScore, Seat
-from games.selectors.table import LastTrick, Said, Score, ScoredRound, Table, TableSeat
+from games.models import Bid, Game, Message, Play, Round, RoundScore, Seat, TakeBack
+from games.selectors import rounds
+from games.selectors.table import LastTrick, Said, Score, ScoredRound, Table, TableSeat, TakeBackRequest
 from sevenup import limits
 
 TABLES_REMEMBERED = 1000
@@ -43,10 +44,10 @@ def recall(code: str, version: int) -> Table | None:
 def _with_new_moves(table: Table) -> Table | None:
     """Follows another process's moves in one query. None if anything else has changed too."""
     round_ = table.round
-    if not (round_ and table.in_play):
+    if not (round_ and table.in_play) or table.open_take_back:
         return None
-    game = ("round__game__version", "round__game__step", "round__game__moved_at")
-    rows: list[tuple[int, rules.Move, int, int, datetime | None]]
+    game = ("round__game__version", "round__game__step", "round__game__moved_at", "chosen_by")
+    rows: list[tuple[int, rules.Move, int, int, datetime | None, str]]
     if round_.phase is rules.Phase.BIDDING:
         bids = Bid.objects.filter(round=table.round_id).order_by("pk")
         rows = list(
@@ -57,9 +58,10 @@ def _with_new_moves(table: Table) -> Table | None:
         rows = list(plays.values_list("seat__position", "card", *game))
     if not rows or rows[0][2:4] != (table.version + len(rows), table.step + len(rows)):
         return None
-    for position, move, version, _step, moved_at in rows:
+    for position, move, version, _step, moved_at, chosen_by in rows:
         round_ = round_.after(position, move)
-        table = replace(table.after_move(round_, moved_at), version=version)
+        made = rounds.Made(position, move, chosen_by)
+        table = replace(table.after_move(round_, made, moved_at), version=version)
     return None if round_.phase is rules.Phase.FINISHED else table
 
 
@@ -100,7 +102,9 @@ def read_table(code: str) -> Table:
     """For a caller that holds the game's lock; others want get_table."""
     game = Game.objects.select_related("rematch").get(code=code)
     seats = tuple(
-        TableSeat(seat.pk, seat.position, seat.name, seat.user_id, seat.bot_level, seat.minded)
+        TableSeat(
+            seat.pk, seat.position, seat.name, seat.user_id, seat.bot_level, seat.minded, seat.invited_id
+        )
         for seat in game.seats.select_related("user")
     )
     table = Table(
@@ -117,12 +121,19 @@ def read_table(code: str) -> Table:
         moved_at=game.moved_at,
         seats=seats,
         coached=game.coached,
+        house=game.house,
+        real_cards=game.real_cards,
         talk=_talk(game),
     )
     rows = list(game.rounds.all()) if game.started_at else []
     if not rows:
         return table
-    latest = rebuild(rows[-2:])
+    table = replace(table, sheet=_sheet(rows, table.house))
+    if game.real_cards:
+        return table
+    moves = rounds.moves_of([row.pk for row in rows[-2:]])
+    latest = [rounds.after(rounds.as_dealt(row, table.house), moves[row.pk]) for row in rows[-2:]]
+    choices = [made for made in moves[rows[-1].pk] if made.by_person]
     tricks = [
         LastTrick(row.number, len(round_.tricks), round_.tricks[-1])
         for row, round_ in zip(rows[-2:], latest, strict=True)
@@ -130,41 +141,34 @@ def read_table(code: str) -> Table:
     ]
     return replace(
         table,
-        sheet=_sheet(rows),
         round=latest[-1],
         round_id=rows[-1].pk,
         round_number=rows[-1].number,
         last_trick=tricks[-1] if tricks else None,
+        last_choice=choices[-1] if choices else None,
+        take_back=_take_back(rows[-1]) if table.house.take_backs else None,
     )
 
 
-def rebuild(rows: list[Round]) -> list[rules.Round]:
-    """Plays each stored round's bids and cards through the rules again."""
-    rounds = {
-        row.pk: rules.Round(
-            row.dealer, tuple(map(tuple, row.hands)), row.trump_card, (None,) * len(row.hands)
-        )
-        for row in rows
-    }
-    bids = (
-        Bid.objects.filter(round__in=rounds).order_by("pk").values_list("round", "seat__position", "amount")
+def _take_back(row: Round) -> TakeBackRequest | None:
+    last = TakeBack.objects.filter(round=row).select_related("seat").order_by("pk").last()
+    if last is None:
+        return None
+    is_bid = isinstance(last.move, int)
+    return TakeBackRequest(
+        last.pk, last.seat.position, is_bid, last.status, tuple(last.agreed), last.asked_at
     )
-    plays = (
-        Play.objects.filter(round__in=rounds).order_by("order").values_list("round", "seat__position", "card")
-    )
-    moves: list[tuple[int, int, rules.Move]] = [*bids, *plays]
-    for round_id, position, move in moves:
-        rounds[round_id] = rounds[round_id].after(position, move)
-    return list(rounds.values())
 
 
-def _sheet(rows: list[Round]) -> tuple[ScoredRound, ...]:
+def _sheet(rows: list[Round], house: rules.HouseRules) -> tuple[ScoredRound, ...]:
     scores = defaultdict(list)
     stored = RoundScore.objects.filter(round__in=rows).order_by("seat__position")
     for round_id, *score in stored.values_list("round", "bid", "tricks", "points", "total"):
         scores[round_id].append(Score(*score))
     return tuple(
-        ScoredRound(row.number, row.cards, row.dealer, rules.suit_of(row.trump_card), tuple(scores[row.pk]))
+        ScoredRound(
+            row.number, row.cards, row.dealer, rounds.as_dealt(row, house).trump, tuple(scores[row.pk])
+        )
         for row in rows
         if row.pk in scores
     )

@@ -3,27 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime, timedelta
 from functools import partial
 
-from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.dispatch import Signal
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import refusals
 from games.models import Game
-from games.selectors import tables
+from games.selectors import tables, timing
 from games.selectors.table import Table, TableSeat
 
 # Sent after the commit, with `table`. It is only a hint: the server's heartbeat finds what is missed.
 table_changed = Signal()
-
-BOT_THINKING = 1.0
-TRICK_ON_SHOW = 2.2
-SUMMARY_ON_SHOW = 4.5
 
 
 @contextmanager
@@ -44,7 +37,7 @@ def save(table: Table) -> Table:
     """Stores `table` as the game's next version."""
     table = replace(table, version=table.version + 1)
     mover = table.to_move
-    times = map(connection.ops.adapt_datetimefield_value, (table.moved_at, _due_at(table)))
+    times = map(connection.ops.adapt_datetimefield_value, (table.moved_at, timing.due_at(table)))
     with connection.cursor() as cursor:
         cursor.execute(
             "UPDATE games_game SET version = %s, step = %s, turn = %s, moved_at = %s, due_at = %s "
@@ -83,21 +76,3 @@ def require_host(table: Table, user_id: int) -> None:
 def _announce(table: Table) -> None:
     tables.remember(table)
     table_changed.send_robust(sender=Game, table=table)
-
-
-def _due_at(table: Table) -> datetime | None:
-    mover = table.to_move
-    if mover is None or table.paused or not mover.is_moved_by_bot:
-        return None
-    # Counted from the last move, so that chat can't keep putting a bot off.
-    return (table.moved_at or timezone.now()) + timedelta(seconds=_bot_delay(table))
-
-
-def _bot_delay(table: Table) -> float:
-    """A human pace: nobody leads while the last trick is still being looked at."""
-    if settings.BOT_DELAY is not None:
-        return float(settings.BOT_DELAY)
-    assert table.round
-    if table.sheet and all(bid is None for bid in table.round.bids):
-        return BOT_THINKING + TRICK_ON_SHOW + SUMMARY_ON_SHOW
-    return BOT_THINKING + (TRICK_ON_SHOW if table.round.tricks and not table.round.trick else 0)

@@ -42,7 +42,7 @@ def fill(*, games: int, password: str, rng: random.Random) -> Iterator[None]:
 
 def play_out(slips: Sequence[float], rng: random.Random) -> list[rules.Round]:
     rounds = []
-    for dealer, cards in enumerate(rules.HAND_SIZES, start=rng.randrange(len(slips))):
+    for dealer, cards in enumerate(rules.STANDARD.hand_sizes, start=rng.randrange(len(slips))):
         deck = rng.sample(rules.DECK, len(rules.DECK))
         round_ = rules.deal(deck=deck, seats=len(slips), cards=cards, dealer=dealer % len(slips))
         while (turn := round_.turn) is not None:
@@ -67,7 +67,12 @@ def store(players: Sequence[User], played: Sequence[rules.Round], *, ended_at: d
     seats = Seat.objects.bulk_create(Seat(game=game, position=i, user=user) for i, user in enumerate(players))
     rows = Round.objects.bulk_create(
         Round(
-            game=game, number=number, cards=r.cards, dealer=r.dealer, hands=r.dealt, trump_card=r.trump_card
+            game=game,
+            number=number,
+            cards=r.cards,
+            dealer=r.dealer,
+            hands=r.dealt,
+            trump_card=r.trump_card or "",
         )
         for number, r in enumerate(played, start=1)
     )
@@ -75,7 +80,7 @@ def store(players: Sequence[User], played: Sequence[rules.Round], *, ended_at: d
     for row, round_ in zip(rows, played, strict=True):
         for seat in seats[round_.dealer + 1 :] + seats[: round_.dealer + 1]:
             bid, tricks = round_.bids[seat.position] or 0, round_.taken[seat.position]
-            points = rules.points(bid=bid, tricks=tricks)
+            points = rules.STANDARD.points(bid=bid, tricks=tricks)
             totals[seat.position] += points
             bids.append(Bid(round=row, seat=seat, amount=bid, chosen_by=Chooser.PERSON))
             scores.append(

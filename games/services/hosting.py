@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import msgspec
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -61,6 +62,7 @@ def rematch(*, code: str, by: int) -> str:
             call_url=table.call_url,
             watchers_allowed=table.watchers_allowed,
             coached=table.coached,
+            house_rules=msgspec.to_builtins(table.house),
         )
         coming = [s for s in Seat.objects.filter(game=table.id).select_related("user") if _can_play_again(s)]
         Seat.objects.bulk_create(
@@ -94,4 +96,4 @@ def _require_in_charge(table: Table, user_id: int) -> set[int]:
 
 def _is_idle(table: Table, seat: TableSeat) -> bool:
     waited = timezone.now() - table.moved_at if table.moved_at else timedelta()
-    return seat == table.to_move and not table.paused and waited >= IDLE_AFTER
+    return seat in table.movers and not table.paused and waited >= IDLE_AFTER

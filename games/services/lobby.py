@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 
+import msgspec
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
@@ -22,9 +23,10 @@ BOT_NAMES = ("Pip", "Ruff", "Deuce", "Trey", "Tenace", "Finesse")
 
 
 @transaction.atomic
-def create_game(*, host: User, coached: bool = False) -> Game:
+def create_game(*, host: User, coached: bool = False, house: rules.HouseRules = rules.STANDARD) -> Game:
+    require_possible(house, seats=rules.MIN_SEATS)
     require_room_for_a_game(host.pk)
-    game = Game.objects.create(host=host, coached=coached)
+    game = Game.objects.create(host=host, coached=coached, house_rules=msgspec.to_builtins(house))
     Seat.objects.create(game=game, position=0, user=host)
     return game
 
@@ -44,6 +46,14 @@ def set_coached(*, code: str, by: int, coached: bool) -> None:
         changes.require_host(table, by)
         _require_lobby(table)
         changes.reread_and_save(table, coached=coached)
+
+
+def set_house_rules(*, code: str, by: int, house: rules.HouseRules) -> None:
+    with changes.locked(code) as table:
+        changes.require_host(table, by)
+        _require_lobby(table)
+        require_possible(house, seats=max(rules.MIN_SEATS, len(table.seats)))
+        changes.reread_and_save(table, house_rules=msgspec.to_builtins(house))
 
 
 def join(*, code: str, user: User) -> None:
@@ -138,6 +148,13 @@ def require_room_for_a_game(user_id: int) -> None:
         )
 
 
+def require_possible(house: rules.HouseRules, *, seats: int) -> None:
+    try:
+        house.check(seats)
+    except rules.ImpossibleRules as fault:
+        raise refusals.Refusal(refusals.explain_impossible(fault)) from None
+
+
 def find_seat(table: Table, seat_id: int) -> TableSeat:
     for seat in table.seats:
         if seat.id == seat_id:
@@ -156,6 +173,7 @@ def _add_seat(table: Table, **occupant: object) -> None:
     _require_lobby(table)
     if len(table.seats) >= rules.MAX_SEATS:
         raise refusals.TableFull(_("This table is full: 7-Up takes seven players at most."))
+    require_possible(table.house, seats=len(table.seats) + 1)
     Seat.objects.create(game_id=table.id, position=len(table.seats), **occupant)
     changes.reread_and_save(table)
 

@@ -7,7 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import refusals, rules
-from games.models import Bid, Chooser, Game, Play, Round, RoundScore, Seat
+from games.models import Bid, Chooser, Game, Play, Round, RoundScore, Seat, TakeBack
+from games.selectors import timing
+from games.selectors.rounds import Made
 from games.selectors.table import Score, ScoredRound, Table, TableSeat
 from games.services import changes, tallies
 
@@ -24,25 +26,29 @@ def make_move(*, code: str, user_id: int | None, step: int, move: rules.Move) ->
 
 
 def make_bot_move(*, code: str, step: int, move: rules.Move) -> Table:
+    """For a bot's seat, a minded one, or a person whose time has run out."""
     with changes.locked(code) as table:
         seat = table.to_move
-        if seat is None or not seat.is_moved_by_bot:
+        if seat is None or step != table.step or not timing.bot_may_move(table):
             raise refusals.Stale(_("The game has moved on."))
-        return _apply(table, seat, step, move, Chooser.BOT)
+        return _apply(table, seat, step, move, Chooser.BOT if seat.is_moved_by_bot else Chooser.TIMER)
 
 
 def deal_round(table: Table, *, number: int, dealer: int) -> Table:
     deck = secrets.SystemRandom().sample(rules.DECK, len(rules.DECK))
-    round_ = rules.deal(deck=deck, seats=len(table.seats), cards=rules.HAND_SIZES[number - 1], dealer=dealer)
+    seats, cards = len(table.seats), table.house.hand_sizes[number - 1]
+    round_ = rules.deal(deck=deck, seats=seats, cards=cards, dealer=dealer, house=table.house, number=number)
     row = Round.objects.create(
         game_id=table.id,
         number=number,
         cards=round_.cards,
         dealer=dealer,
         hands=round_.dealt,
-        trump_card=round_.trump_card,
+        trump_card=round_.trump_card or "",
     )
-    return replace(table, round=round_, round_id=row.pk, round_number=number)
+    return replace(
+        table, round=round_, round_id=row.pk, round_number=number, last_choice=None, take_back=None
+    )
 
 
 def _apply(table: Table, seat: TableSeat, step: int, move: rules.Move, chosen_by: Chooser) -> Table:
@@ -52,15 +58,18 @@ def _apply(table: Table, seat: TableSeat, step: int, move: rules.Move, chosen_by
     if isinstance(move, int):
         Bid.objects.create(amount=move, **row)
     else:
-        Play.objects.create(card=move, order=len(round_.plays) - 1, **row)
-    table = table.after_move(round_, timezone.now())
+        Play.objects.create(card=round_.plays[-1].card, order=len(round_.plays) - 1, **row)
+    if asked := table.open_take_back:
+        TakeBack.objects.filter(pk=asked.id).update(status=TakeBack.Status.LAPSED)
+        table = replace(table, take_back=replace(asked, status=TakeBack.Status.LAPSED))
+    table = table.after_move(round_, Made(seat.position, move, chosen_by), timezone.now())
     if round_.phase is rules.Phase.FINISHED:
         table = _end_round(table, round_, table.round_number or 0)
     return changes.save(table)
 
 
 def _ask_rules(table: Table, seat: TableSeat, step: int, move: rules.Move) -> rules.Round:
-    if step != table.step:
+    if not table.step - _secret_bids_made(table) <= step <= table.step:
         raise refusals.Stale(_("The game has moved on."))
     if table.paused:
         raise refusals.Paused(_("The game is paused."))
@@ -74,12 +83,20 @@ def _ask_rules(table: Table, seat: TableSeat, step: int, move: rules.Move) -> ru
         raise refusals.IllegalMove(refusals.explain(fault)) from None
 
 
+def _secret_bids_made(table: Table) -> int:
+    """These are made all at once, so they don't put another seat's out of date."""
+    round_ = table.round
+    if round_ and table.house.secret_bids and round_.phase is rules.Phase.BIDDING:
+        return round_.seats - round_.bids.count(None)
+    return 0
+
+
 def _end_round(table: Table, round_: rules.Round, number: int) -> Table:
     assert table.round_id
     scores = []
     for bid, tricks, before in zip(round_.bids, round_.taken, table.totals, strict=True):
         assert bid is not None
-        points = rules.points(bid=bid, tricks=tricks)
+        points = table.house.points(bid=bid, tricks=tricks)
         scores.append(Score(bid, tricks, points, before + points))
     RoundScore.objects.bulk_create(
         RoundScore(
@@ -94,7 +111,7 @@ def _end_round(table: Table, round_: rules.Round, number: int) -> Table:
     )
     scored = ScoredRound(number, round_.cards, round_.dealer, round_.trump, tuple(scores))
     table = replace(table, sheet=(*table.sheet, scored))
-    if number == len(rules.HAND_SIZES):
+    if number == len(table.house.hand_sizes):
         return close_game(table, Game.Status.FINISHED)
     return deal_round(table, number=number + 1, dealer=(round_.dealer + 1) % round_.seats)
 

@@ -19,8 +19,13 @@ def arrive(*, code: str, user_id: int) -> None:
     """Marks the user present, and takes their seat back from a bot that was minding it."""
     with changes.locked(code) as table:
         seat = changes.require_seat(table, user_id)
-        Seat.objects.filter(pk=seat.id).update(present_until=timezone.now() + LEASE, minded=False)
-        if seat.minded:
+        now, seats = timezone.now(), Seat.objects.filter(game=table.id)
+        # The turn timer rests in an empty room, and must not run out on the first person back.
+        restarts = table.in_play and table.house.turn_seconds and not seats.filter(present_until__gt=now)
+        seats.filter(pk=seat.id).update(present_until=now + LEASE, minded=False)
+        if restarts or (seat.minded and table.house.turn_seconds):
+            changes.reread_and_save(table, moved_at=now)
+        elif seat.minded:
             changes.reread_and_save(table)
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from games import rules
 from games.bots.review import RoundReview
 from games.models import Chooser, Review, Round
-from games.selectors import tables
+from games.selectors import rounds, tables
 from games.selectors.table import Table
 
 LEASE = timedelta(seconds=20)
@@ -18,10 +18,9 @@ LEASE = timedelta(seconds=20)
 
 @dataclass(frozen=True)
 class RoundTask:
-    number: int
-    played: rules.Round
+    dealt: rules.Round
+    moves: list[tuple[int, rules.Move, bool]]
     totals: list[int]
-    skip: set[int]
 
 
 def ask_for(table: Table) -> Review:
@@ -46,13 +45,14 @@ def next_round(code: str) -> RoundTask | None:
         review.update(due_at=None)
         return None
     row = Round.objects.get(game=table.id, number=done + 1)
-    choosers = [
-        *row.bids.order_by("pk").values_list("chosen_by", "seat__bot_level"),
-        *row.plays.order_by("order").values_list("chosen_by", "seat__bot_level"),
-    ]
-    minded = {index for index, (by, level) in enumerate(choosers) if by != Chooser.PERSON and not level}
+    made = rounds.moves_of([row.pk])[row.pk]
     return RoundTask(
-        row.number, tables.rebuild([row])[0], [s.total for s in table.sheet[done].scores], minded
+        dealt=rounds.as_dealt(row, table.house),
+        moves=[
+            (position, move, chosen_by == Chooser.PERSON or bool(table.seats[position].bot_level))
+            for position, move, chosen_by in made
+        ],
+        totals=[score.total for score in table.sheet[done].scores],
     )
 
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import login
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.forms import GuestForm, PreferencesForm
 from accounts.models import SignUpPolicy
-from accounts.views.common import signed_in_user, user_or_none
+from accounts.views.common import user_or_none
 from games import refusals, rules
 from games.forms import TableOptionsForm
 from games.models import Game, Seat
@@ -33,35 +32,6 @@ def home(request: HttpRequest) -> HttpResponse:
     if user is None:
         return render(request, "games/welcome.html", {"sign_up_mode": SignUpPolicy.current_mode()})
     return render(request, "games/home.html", {"open_games": home_selectors.open_games(user)})
-
-
-@require_safe
-def rules_page(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/rules.html")
-
-
-@login_required
-def new_game(request: HttpRequest) -> HttpResponse:
-    if request.method == "POST":
-        user = signed_in_user(request)
-        limits.NEW_TABLES.spend(user.pk)
-        try:
-            return redirect(lobby.create_game(host=user))
-        except refusals.Refusal as refusal:
-            messages.error(request, refusal.message)
-    return render(request, "games/new.html")
-
-
-@require_POST
-@login_required
-def practice(request: HttpRequest) -> HttpResponse:
-    user = signed_in_user(request)
-    limits.NEW_TABLES.spend(user.pk)
-    try:
-        return redirect(lobby.start_practice(user=user))
-    except refusals.Refusal as refusal:
-        messages.error(request, refusal.message)
-        return redirect("home")
 
 
 @require_safe
@@ -117,7 +87,7 @@ def _invitation(request: HttpRequest, table: Table, form: GuestForm) -> HttpResp
     context = {
         "table": table,
         "form": form,
-        "is_full": len(table.seats) >= rules.MAX_SEATS,
+        "is_full": len(table.seats) >= table.house.most_seats,
         "sign_up_mode": SignUpPolicy.current_mode(),
     }
     return render(request, "games/invitation.html", context)
@@ -132,7 +102,7 @@ def _table_context(request: HttpRequest, table: Table) -> dict[str, Any]:
         "is_host": user is not None and user.pk == table.host_id,
         "invitation_url": url,
         "url_is_local": is_own_machine(request) and url == request.build_absolute_uri(path),
-        "free_seats": rules.MAX_SEATS - len(table.seats),
+        "free_seats": table.house.most_seats - len(table.seats),
         "seats_needed": max(0, rules.MIN_SEATS - len(table.seats)),
         "levels": Seat.Level.choices,
         "options": TableOptionsForm(

@@ -35,11 +35,11 @@ def test_playing_last_it_wins_cheaply_or_ducks_high(bid, card):
 @pytest.mark.parametrize("seats", [3, 5, 7])
 def test_it_scores_far_more_than_random_players(seats):
     rng, totals = random.Random(seats), [0] * seats
-    for cards in rules.HAND_SIZES * 15:
+    for cards in rules.STANDARD.hand_sizes * 15:
         round_ = random_deal(rng, seats, cards)
         while (turn := round_.turn) is not None:
             view = rules.view_of(round_, turn)
             round_ = round_.after(turn, easy.choose(view) if turn == 0 else rng.choice(view.legal))
         for seat in range(seats):
-            totals[seat] += rules.points(bid=round_.bids[seat], tricks=round_.taken[seat])
+            totals[seat] += rules.STANDARD.points(bid=round_.bids[seat], tricks=round_.taken[seat])
     assert totals[0] > 1.5 * max(totals[1:])

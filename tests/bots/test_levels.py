@@ -75,7 +75,9 @@ def test_the_engines_arrays_play_by_the_rules():
             move = rng.choice(round_.legal_moves())
             round_ = round_.after(round_.turn, move)
             batch.apply(np.array([names.number(move)]))
-        scored = [rules.points(bid=round_.bids[seat], tricks=round_.taken[seat]) for seat in names.seats]
+        scored = [
+            rules.STANDARD.points(bid=round_.bids[seat], tricks=round_.taken[seat]) for seat in names.seats
+        ]
         assert (batch.tricks_left, batch.points()[0].tolist()) == (0, scored)
 
 

@@ -42,5 +42,7 @@ def test_turns_choices_and_scores_agree_with_openspiel(seats, cards):
             oracle.apply_action(offered[move])
             round_ = round_.after(round_.turn, move)
         assert round_.phase is rules.Phase.FINISHED
-        scores = [rules.points(bid=b, tricks=t) for b, t in zip(round_.bids, round_.taken, strict=True)]
+        scores = [
+            rules.STANDARD.points(bid=b, tricks=t) for b, t in zip(round_.bids, round_.taken, strict=True)
+        ]
         assert scores == oracle.returns()

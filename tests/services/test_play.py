@@ -22,7 +22,7 @@ def test_a_whole_game_is_stored(ada):
     table = play_to_end(start_game(ada, bots=3))
     game = Game.objects.get()
     assert (game.status, game.turn, game.due_at) == (Game.Status.FINISHED, None, None)
-    assert tuple(line.cards for line in table.sheet) == rules.HAND_SIZES
+    assert tuple(line.cards for line in table.sheet) == rules.STANDARD.hand_sizes
     assert [line.dealer for line in table.sheet] == [(table.sheet[0].dealer + n) % 4 for n in range(13)]
     assert (Bid.objects.count(), Play.objects.count(), RoundScore.objects.count()) == (52, 196, 52)
     for seat in game.seats.all():

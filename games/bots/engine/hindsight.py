@@ -7,7 +7,7 @@ import numpy as np
 
 from games import rules
 from games.bots.engine import search
-from games.bots.engine.batch import Array, Batch
+from games.bots.engine.batch import Array, Batch, Terms
 from games.bots.engine.imagine import Numbering
 from games.bots.engine.policy import trained
 from games.bots.sense import sensible_moves
@@ -32,28 +32,30 @@ def judge(view: rules.SeatView, chosen: rules.Move, *, seed: int) -> tuple[rules
 
 def worth_of_deal(played: rules.Round) -> list[float]:
     """Each seat's mean points when medium bots play these very cards."""
-    numbering = Numbering(trump_card=played.trump_card, dealer=played.dealer, seats=played.seats)
+    numbering = Numbering(played)
     dealt = [[numbering.number(card) for card in played.dealt[seat]] for seat in numbering.seats]
-    points = _play(Batch.of(np.tile(dealt, (DEALS, 1, 1)), np.full(DEALS, numbering.trump_card)))
+    points = _play(numbering.batch(np.tile(dealt, (DEALS, 1, 1))))
     return [float(worth) for worth in np.roll(points.mean(0), played.dealer + 1)]
 
 
-def par(seats: int, cards: int) -> float:
-    return float(_random_rounds(seats, cards).mean())
+def par(played: rules.Round) -> float:
+    return float(_random_rounds(played.seats, played.cards, Numbering(played).terms).mean())
 
 
-def win_chances(totals: Sequence[int], sizes_to_come: Sequence[int], *, dealer: int) -> list[float]:
+def win_chances(totals: Sequence[int], *, after: rules.Round) -> list[float]:
     """Between players of equal skill. A shared win is split."""
-    rng, final = np.random.default_rng(0), np.tile(totals, (FUTURES, 1))
-    for next_dealer, cards in enumerate(sizes_to_come, start=dealer):
-        final += np.roll(rng.choice(_random_rounds(len(totals), cards), FUTURES), next_dealer + 1, axis=1)
+    rng, final, house = np.random.default_rng(0), np.tile(totals, (FUTURES, 1)), after.house
+    for ahead, cards in enumerate(house.hand_sizes[after.number :], start=1):
+        has_trumps = house.turns_up_trump(cards) or house.set_trump(after.number + ahead) is not None
+        points = rng.choice(_random_rounds(len(totals), cards, Terms(house, has_trumps)), FUTURES)
+        final += np.roll(points, after.dealer + ahead + 1, axis=1)
     wins = final == final.max(1, keepdims=True)
     return [float(chance) for chance in (wins / wins.sum(1, keepdims=True)).mean(0)]
 
 
-@functools.cache
-def _random_rounds(seats: int, cards: int) -> Array:
-    return _play(Batch.shuffled(2 * DEALS, seats, cards, np.random.default_rng(0)))
+@functools.lru_cache(maxsize=200)
+def _random_rounds(seats: int, cards: int, terms: Terms) -> Array:
+    return _play(Batch.shuffled(2 * DEALS, seats, cards, terms, np.random.default_rng(0)))
 
 
 def _play(batch: Batch) -> Array:

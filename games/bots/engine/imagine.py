@@ -3,7 +3,7 @@
 import numpy as np
 
 from games import rules
-from games.bots.engine.batch import BIT, SUIT, Array, Batch
+from games.bots.engine.batch import BIT, NO_CARD, SUIT, Array, Batch, Terms
 from games.bots.engine.policy import Policy
 
 CANDIDATES = 4  # Hands drawn for each one kept.
@@ -14,11 +14,15 @@ ODD_BIDS = 0.02  # People sometimes bid what no network would.
 class Numbering:
     """Translates between the rules' cards and seats and the engine's."""
 
-    def __init__(self, *, trump_card: rules.Card, dealer: int, seats: int) -> None:
-        first = 13 * rules.SUITS.index(rules.suit_of(trump_card))
+    def __init__(self, round_: rules.Round | rules.SeatView) -> None:
+        first = 13 * rules.SUITS.index(round_.trump) if round_.trump else 0
         self.cards = rules.DECK[first:] + rules.DECK[:first]
-        self.seats = [(dealer + 1 + index) % seats for index in range(seats)]
-        self.trump_card = self.cards.index(trump_card)
+        self.seats = [(round_.dealer + 1 + index) % round_.seats for index in range(round_.seats)]
+        self.trump_card = self.cards.index(round_.trump_card) if round_.trump_card else NO_CARD
+        self.terms = Terms(round_.house, has_trumps=round_.trump is not None)
+
+    def batch(self, dealt: Array) -> Batch:
+        return Batch.of(dealt, np.full(len(dealt), self.trump_card), self.terms)
 
     def number(self, move: rules.Move) -> int:
         return move if isinstance(move, int) else self.cards.index(move)
@@ -28,24 +32,23 @@ def imagine(
     view: rules.SeatView, deals: int, policy: Policy, rng: np.random.Generator
 ) -> tuple[Batch, Numbering]:
     """Deals the hidden hands one by one, keeping those that fit the seat's bid and the suits it lacks."""
-    numbering = Numbering(trump_card=view.trump_card, dealer=view.dealer, seats=view.seats)
+    assert view.seat is not None
+    numbering = Numbering(view)
     tricks = [*(trick.plays for trick in view.tricks), view.trick]
     plays = [play for trick in tricks for play in trick]
     bids = [bid for seat in numbering.seats if (bid := view.bids[seat]) is not None]
-    known, lacking = [], []
-    for seat in numbering.seats:
-        cards = [play.card for play in plays if play.seat == seat] + (
-            list(view.hand) if seat == view.seat else []
-        )
-        known.append([numbering.number(card) for card in cards])
-        lacking.append(_suits_lacked(seat, tricks, numbering))
+    own = [rules.Play(view.seat, card) for card in view.hand if card != rules.FACE_DOWN]
+    in_sight = [*plays, *own, *view.foreheads]
+    known = [[numbering.number(card) for held, card in in_sight if held == seat] for seat in numbering.seats]
+    lacking = [_suits_lacked(seat, tricks, numbering) for seat in numbering.seats]
 
     size = deals * CANDIDATES
     unseen = np.setdiff1d(np.arange(52), [numbering.trump_card, *(card for hand in known for card in hand)])
     dealt = np.zeros((size, view.seats, view.cards), np.int64)
     used = np.zeros(size, np.int64)
+    for seat, cards in enumerate(known):
+        dealt[:, seat, : len(cards)] = cards
     for seat in sorted(range(view.seats), key=lambda seat: -len(lacking[seat])):
-        dealt[:, seat, : len(known[seat])] = known[seat]
         if not (wanted := view.cards - len(known[seat])):
             continue
         taken = BIT[unseen] & used[:, None] != 0
@@ -57,14 +60,18 @@ def imagine(
         dealt[:, seat, len(known[seat]) :] = unseen[drawn]
         used |= BIT[unseen[drawn]].sum(1)
         weights = np.where(np.take_along_axis(order, drawn, 1).max(1) < 1, 1, 1e-9)
-        if seat < len(bids):
-            weights *= _likelihood(dealt[:, seat], bids[: seat + 1], view.seats, numbering.trump_card, policy)
+        # A hand shows in its holder's bid, but a card on the forehead shows in everyone else's.
+        for bidder in range(len(bids)):
+            if (bidder == seat) != view.is_blind:
+                weights *= _likelihood(numbering.batch(dealt), bids[: bidder + 1], policy)
         kept = _resample(weights, rng)
         dealt, used = dealt[kept], used[kept]
 
-    batch = Batch.of(dealt[::CANDIDATES], np.full(deals, numbering.trump_card))
+    batch = numbering.batch(dealt[::CANDIDATES])
     for move in (*bids, *(numbering.number(play.card) for play in plays)):
         batch.apply(np.full(deals, move))
+    while batch.is_bidding and numbering.seats[batch.position] != view.seat:
+        batch.apply(policy.choose(batch))  # Secret bids have to be imagined too.
     return batch, numbering
 
 
@@ -78,13 +85,11 @@ def _suits_lacked(seat: int, tricks: list[tuple[rules.Play, ...]], numbering: Nu
     return sorted(lacked)
 
 
-def _likelihood(hands: Array, bids: list[int], seats: int, trump_card: int, policy: Policy) -> Array:
-    """For each hand, the chance that its holder makes the last of these bids."""
+def _likelihood(batch: Batch, bids: list[int], policy: Policy) -> Array:
+    """For each deal, the chance that the last of these bids is made after the others."""
     *earlier, bid = bids
-    earlier_bids = np.broadcast_to(np.array(earlier, np.int64), (len(hands), len(earlier)))
-    values = policy.bid_values(hands, np.full(len(hands), trump_card), earlier_bids, seats)
-    if len(bids) == seats and (barred := hands.shape[1] - sum(earlier)) >= 0:
-        values[:, barred] = -np.inf
+    batch.bids[:, : len(earlier)], batch.moves = earlier, len(earlier)
+    _, values = policy.values(batch)
     odds = np.exp((values - values.max(1, keepdims=True)) / BID_LOOSENESS)
     return odds[:, bid] / odds.sum(1) + ODD_BIDS  # type: ignore[no-any-return]
 

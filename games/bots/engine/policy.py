@@ -29,19 +29,18 @@ class Policy:
     bidding: Network
     playing: Network
 
-    def bid_values(self, hand: Array, trump_card: Array, earlier_bids: Array, seats: int) -> Array:
-        inputs = features.for_bid(hand, trump_card, earlier_bids, seats)
-        return activations(self.bidding, inputs)[-1][:, : hand.shape[1] + 1]
-
     def values(self, batch: Batch) -> tuple[Array, Array]:
         """Each deal's options, and what each is worth beside the others, in points. Illegal is -inf."""
         options, legal = batch.options()
         values = np.where(legal, np.float32(0), np.float32(-np.inf))
-        if batch.is_bidding:
-            position = batch.position
-            values += self.bid_values(
-                batch.dealt[:, position], batch.trump_card, batch.bids[:, :position], batch.seats
-            )
+        if batch.is_bidding and batch.terms.house.is_blind(batch.cards):
+            chance, points = batch.forehead_chances(), batch.terms.house.points
+            for bid in 0, 1:
+                values[:, bid] += chance * points(bid=bid, tricks=1) + (1 - chance) * points(
+                    bid=bid, tricks=0
+                )
+        elif batch.is_bidding:
+            values += activations(self.bidding, features.for_bid(batch))[-1][:, : batch.cards + 1]
         elif batch.tricks_left > 1:
             deals, slots = np.nonzero(legal & (legal.sum(1, keepdims=True) > 1))
             inputs = features.for_cards(batch, deals, options[deals, slots])

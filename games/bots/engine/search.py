@@ -10,8 +10,8 @@ from games.bots.engine.batch import BIT, Array, Batch
 from games.bots.engine.imagine import Numbering, imagine
 from games.bots.engine.policy import trained
 
-MOVES_IMAGINED = 18_000  # For one decision, over all of its deals and choices.
-FEWEST_DEALS, MOST_DEALS = 24, 400
+MOVES_IMAGINED = 36_000  # For one decision, over all of its deals and choices.
+FEWEST_DEALS, MOST_DEALS = 24, 700
 INSTINCT_WORTH = 30  # How many imagined deals the network's own opinion counts for.
 MOST_CONTENDERS = 3
 HOPELESS = 5.0  # Points behind the network's favourite.
@@ -67,14 +67,17 @@ def prospects(
     imagined, numbering = imagine(view, deals, trained(), np.random.default_rng(seed))
     me = int(imagined.turn[0])
     batch = imagined.select(np.tile(np.arange(deals), len(moves)))
-    batch.apply(np.repeat([numbering.number(move) for move in moves], deals))
+    if view.is_blind and not batch.is_bidding:
+        batch.apply(batch.dealt[:, me, 0])
+    else:
+        batch.apply(np.repeat([numbering.number(move) for move in moves], deals))
     trained().play_out(batch)
 
     margins = batch.margins()[:, me].reshape(len(moves), deals)
     made = (batch.bids == batch.taken)[:, me].reshape(len(moves), deals).mean(1)
-    hand = BIT[[numbering.number(card) for card in view.hand]]
-    won = (batch.winners[:, None] & hand != 0).reshape(len(moves), deals, len(hand)).mean(1)
-    instincts = _instincts(imagined, numbering, moves)
+    hand = batch.dealt[:, me, view.cards - len(view.hand) :]  # Those played come first, then the view's.
+    won = (batch.winners[:, None] & BIT[hand] != 0).reshape(len(moves), deals, len(view.hand)).mean(1)
+    instincts = _instincts(imagined, numbering, moves) if len(moves) > 1 else [0.0]
     return [
         Prospect(
             move,

@@ -1,0 +1,1 @@
+"""House rules as people meet them: their words, their presets and their form."""

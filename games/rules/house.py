@@ -1,0 +1,109 @@
+"""House rules: one small value that answers every question on which families differ."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from games.rules import errors
+from games.rules.cards import DECK, Suit
+
+MIN_SEATS = 3
+MAX_SEATS = 7
+MOST_CARDS = len(DECK) // MIN_SEATS
+ROTATION: tuple[Suit | None, ...] = ("S", "H", "D", "C", None)
+
+
+class Order(StrEnum):
+    UP_DOWN = "up_down"
+    DOWN_UP = "down_up"
+    UP = "up"
+    DOWN = "down"
+
+
+class Miss(StrEnum):
+    """What a missed bid scores."""
+
+    TRICKS = "tricks"
+    ZERO = "zero"
+    MINUS = "minus"
+
+
+class Trumps(StrEnum):
+    TURNED = "turned"
+    ROTATING = "rotating"
+    NONE_IN_LARGEST = "none_in_largest"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class HouseRules:
+    """The defaults are standard 7-Up. Stored games rely on them, so they never change."""
+
+    order: Order = Order.UP_DOWN
+    largest_hand: int = 7
+    bonus: int = 10
+    squared: bool = False
+    miss: Miss = Miss.TRICKS
+    dealers_limit: bool = True
+    secret_bids: bool = False
+    trumps: Trumps = Trumps.TURNED
+    break_trumps: bool = False
+    forehead: bool = False
+    turn_seconds: int = 0
+    take_backs: bool = False
+
+    @property
+    def hand_sizes(self) -> tuple[int, ...]:
+        """The cards dealt to each seat, round by round.
+
+        >>> HouseRules(order=Order.DOWN_UP, largest_hand=3).hand_sizes
+        (3, 2, 1, 2, 3)
+        """
+        up = tuple(range(1, self.largest_hand + 1))
+        down = up[::-1]
+        sizes = {Order.UP_DOWN: up + down[1:], Order.DOWN_UP: down + up[1:], Order.UP: up, Order.DOWN: down}
+        return sizes[self.order]
+
+    def points(self, *, bid: int, tricks: int) -> int:
+        """A round's score for one player.
+
+        >>> STANDARD.points(bid=2, tricks=2), STANDARD.points(bid=2, tricks=3)
+        (12, 3)
+        """
+        if tricks == bid:
+            return self.bonus + (bid * bid if self.squared else bid)
+        return {Miss.TRICKS: tricks, Miss.ZERO: 0, Miss.MINUS: -abs(tricks - bid)}[self.miss]
+
+    def barred_bid(self, *, cards: int, bid_by_others: int) -> int | None:
+        """The bid, if any, that the dealer may not make."""
+        return cards - bid_by_others if self.dealers_limit and bid_by_others <= cards else None
+
+    def turns_up_trump(self, cards: int) -> bool:
+        bare = self.trumps is Trumps.NONE_IN_LARGEST and cards == self.largest_hand
+        return self.trumps is not Trumps.ROTATING and not bare
+
+    def set_trump(self, number: int) -> Suit | None:
+        """The trump of a round, numbered from 1, in which no card is turned up."""
+        return ROTATION[(number - 1) % len(ROTATION)] if self.trumps is Trumps.ROTATING else None
+
+    def is_blind(self, cards: int) -> bool:
+        return self.forehead and cards == 1
+
+    @property
+    def most_seats(self) -> int:
+        """As many as the deck can serve in the largest hand."""
+        return min(MAX_SEATS, (len(DECK) - self.turns_up_trump(self.largest_hand)) // self.largest_hand)
+
+    def check(self, seats: int = MIN_SEATS) -> None:
+        """Raises an ImpossibleRules that says why this many can't play by these rules."""
+        if self.secret_bids and self.dealers_limit:
+            raise errors.LimitNeedsOpenBids
+        if seats > self.most_seats:
+            most = (len(DECK) - self.turns_up_trump(self.largest_hand)) // seats
+            raise errors.DeckTooSmall(seats=seats, cards=self.largest_hand, most=most)
+
+    @property
+    def like(self) -> "HouseRules":
+        """What games must share for their scores to be compared: all but the timer and take-backs."""
+        return replace(self, turn_seconds=0, take_backs=False)
+
+
+STANDARD = HouseRules()
