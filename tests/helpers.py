@@ -1,13 +1,13 @@
 """Brings a game to a given stage, through the services."""
 
-from games import bots
+from games import bots, rules
 from games.selectors import tables
 from games.services import lobby, play
 
 
-def gather(host, *others, bots=0):
+def gather(host, *others, bots=0, house=rules.STANDARD):
     """Seats the people in this order, then the bots. Returns the table's code."""
-    code = lobby.create_game(host=host).code
+    code = lobby.create_game(host=host, house=house).code
     for user in others:
         lobby.join(code=code, user=user)
     for _ in range(bots):
@@ -15,8 +15,8 @@ def gather(host, *others, bots=0):
     return code
 
 
-def start_game(host, *others, bots=0):
-    code = gather(host, *others, bots=bots)
+def start_game(host, *others, bots=0, house=rules.STANDARD):
+    code = gather(host, *others, bots=bots, house=house)
     lobby.start(code=code, by=host.pk)
     return code
 

@@ -9,8 +9,6 @@ ACE = 12
 
 
 def choose(view: SeatView) -> Move:
-    if len(view.legal) == 1:
-        return view.legal[0]
     return _bid(view) if view.phase is Phase.BIDDING else _play(view)
 
 

@@ -11,6 +11,8 @@ def holds_trick(card: Card, view: SeatView) -> bool:
 def sensible_moves(view: SeatView) -> tuple[Move, ...]:
     assert view.seat is not None
     moves = view.legal
+    if len(moves) == 1:
+        return moves
     if view.phase is Phase.BIDDING:
         if f"A{view.trump}" in view.hand:
             moves = tuple(bid for bid in moves if bid != 0)

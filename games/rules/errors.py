@@ -42,6 +42,7 @@ class MustFollowSuit(IllegalMove):
     suit: Suit
 
 
+@dataclass(unsafe_hash=True)
 class TrumpsNotBroken(IllegalMove):
     pass
 

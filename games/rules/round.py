@@ -87,8 +87,8 @@ class Round:
         if self.bids.count(None) == 1:
             barred = self.house.barred_bid(cards=self.cards, bid_by_others=sum(b or 0 for b in self.bids))
             return None if barred is None else errors.BarredBid(barred, self.cards)
-        if self.phase is not Phase.PLAYING:
-            return None
+        if self.phase is not Phase.PLAYING or self.house.is_blind(self.cards):
+            return None  # Being told to follow suit would give a hidden card away.
         suits = {suit_of(card) for card in self.hand(self.movers[0])}
         if self.trick:
             led = suit_of(self.trick[0].card)

@@ -39,6 +39,9 @@ def _position(table: Table, number: int, round_: rules.Round, last: Made | None)
         "cards": round_.cards,
         "dealer": round_.dealer,
         "turn": round_.turn,
+        "movers": round_.movers,
+        "house": {"secret_bids": False},
+        "foreheads": [],
         "trump_card": round_.trump_card,
         "trump": round_.trump,
         "trick": [{"seat": play.seat, "card": play.card} for play in trick],
@@ -50,6 +53,7 @@ def _position(table: Table, number: int, round_: rules.Round, last: Made | None)
             {
                 "name": seat.name,
                 "bid": round_.bids[seat.position],
+                "has_bid": round_.bids[seat.position] is not None,
                 "tricks": round_.taken[seat.position],
                 "score": scored[-1].scores[seat.position].total if scored else 0,
                 "bot": seat.bot_level or None,

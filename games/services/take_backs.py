@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -32,7 +33,8 @@ def ask(*, code: str, user_id: int | None, step: int) -> None:
         undone = made[max(index for index, move in enumerate(made) if move.by_person) :]
         if not table.step - len(undone) < step <= table.step:
             raise refusals.Stale(_("The game has moved on."))
-        if TakeBack.objects.filter(round=table.round_id, seat=seat.id).count() >= REQUESTS_A_ROUND:
+        earlier = TakeBack.objects.filter(round=table.round_id, seat=seat.id)
+        if settings.RATE_LIMITS and earlier.count() >= REQUESTS_A_ROUND:
             raise refusals.TooMany(_("That is enough take-backs for one round."))
         moves = [[move.position, move.move] for move in undone]
         TakeBack.objects.create(round_id=table.round_id, seat_id=seat.id, moves=moves)

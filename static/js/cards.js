@@ -1,6 +1,7 @@
 import { fill, make, one } from "./dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
+export const FACE_DOWN = "??";
 
 /** @param {string} suit */
 export function suitName(suit) {
@@ -10,6 +11,7 @@ export function suitName(suit) {
 
 /** @param {string} card */
 export function cardName(card) {
+  if (card === FACE_DOWN) return gettext("hidden card");
   const [rank = "", suit = ""] = card;
   /** @type {Record<string, string>} */
   const ranks = { T: "10", J: gettext("jack"), Q: gettext("queen"), K: gettext("king"), A: gettext("ace") };
@@ -21,17 +23,42 @@ export function cardName(card) {
  * @param {string} card
  */
 export function drawCard(card) {
+  const faces = card === FACE_DOWN ? [symbol("back", "")] : [symbol(card, "face"), symbol(`big-${card}`, "big-face")];
+  return hold(card, cardName(card), faces);
+}
+
+/**
+ * Stands for the trump when no card is turned up. With no trump at all, it is a card's back.
+ * @param {string | null} suit
+ */
+export function drawSuit(suit) {
+  const label = suit ? suitName(suit) : gettext("No trump");
+  return hold(` ${suit ?? ""}`, label, suit ? [symbol("blank", ""), symbol(suit, "pip")] : [symbol("back", "")]);
+}
+
+/**
+ * @param {string} id in the sprite
+ * @param {string} className
+ */
+function symbol(id, className) {
+  const use = document.createElementNS(SVG, "use");
+  use.setAttribute("href", `${one("[data-sprite]").dataset.sprite}#${id}`);
+  use.setAttribute("class", className);
+  return use;
+}
+
+/**
+ * @param {string} card
+ * @param {string} label
+ * @param {SVGElement[]} parts
+ */
+function hold(card, label, parts) {
   const picture = document.createElementNS(SVG, "svg");
   picture.setAttribute("class", `card suit-${card[1]}`);
   picture.setAttribute("viewBox", "0 0 100 140");
   picture.setAttribute("role", "img");
-  picture.setAttribute("aria-label", cardName(card));
-  for (const prefix of ["", "big-"]) {
-    const face = document.createElementNS(SVG, "use");
-    face.setAttribute("href", `${one("[data-sprite]").dataset.sprite}#${prefix}${card}`);
-    face.setAttribute("class", `${prefix}face`);
-    picture.append(face);
-  }
+  picture.setAttribute("aria-label", label);
+  picture.append(...parts);
   const holder = make("span", "card-holder", picture);
   holder.dataset.face = card;
   return holder;

@@ -2,7 +2,7 @@
 import { cardName, drawCard } from "./cards.js";
 import { all, fill, make, one } from "./dom.js";
 import { Felt } from "./table/felt.js";
-import { headline, nameAt } from "./table/words.js";
+import { headline, nameAt, signed } from "./table/words.js";
 
 /**
  * @typedef {{seat: number, move: number | string, by_bot: boolean}} Made
@@ -71,7 +71,7 @@ function drawHand(row, { hands, turn, points }, seat) {
     card.setAttribute("aria-hidden", String(isGone));
   }
   row.classList.toggle("to-move", turn === seat);
-  one(".gain", row).textContent = points ? `+${points[seat]}` : "";
+  one(".gain", row).textContent = points ? signed(points[seat] ?? 0) : "";
 }
 
 /** @param {Position} position */

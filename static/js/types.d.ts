@@ -8,6 +8,7 @@ interface Play {
 interface SeatState {
   name: string;
   bid: number | null;
+  has_bid: boolean;
   tricks: number;
   score: number;
   bot: string | null;
@@ -27,6 +28,14 @@ interface LastRound {
   seats: { bid: number; tricks: number; points: number }[];
 }
 
+interface TakeBack {
+  id: number;
+  seat: number;
+  move: "bid" | "card";
+  status: "asked" | "granted" | "refused" | "withdrawn" | "lapsed";
+  waiting_for: number[];
+}
+
 interface State {
   type: "state";
   version: number;
@@ -39,9 +48,12 @@ interface State {
   cards: number;
   dealer: number;
   turn: number | null;
-  trump_card: string;
-  trump: string;
+  movers: number[];
+  seconds_left: number | null;
+  trump_card: string | null;
+  trump: string | null;
   hand: string[];
+  foreheads: Play[];
   legal: (string | number)[];
   why_not: string | null;
   trick: Play[];
@@ -52,6 +64,9 @@ interface State {
   host: number | null;
   paused: boolean;
   coached?: boolean;
+  house: { secret_bids: boolean; turn_seconds: number };
+  may_take_back: number | null;
+  take_back: TakeBack | null;
   call_url: string | null;
   rematch: string | null;
 }

@@ -6,11 +6,10 @@ import pytest
 
 from games import bots, rules
 from games.bots.coach import Reason, advise
-from games.bots.engine.batch import Batch
 from games.bots.engine.imagine import Numbering, imagine
 from games.bots.engine.policy import trained
 from games.bots.review import review_round
-from tests.rules.playouts import TABLES, playout, random_deal
+from tests.rules.playouts import TABLES, hidden_redealt, playout, random_deal, random_house_deal
 
 QUICK = 0.05
 
@@ -30,26 +29,18 @@ def movers_view(round_):
 
 def some_positions(seed):
     rng = random.Random(seed)
-    return [rng.choice(list(playout(random_deal(rng, *table), rng))[:-1]) for table in TABLES]
-
-
-def with_hidden_cards_redealt(round_, rng):
-    known = {round_.trump_card, *round_.dealt[round_.turn], *(play.card for play in round_.plays)}
-    unseen = [card for card in rules.DECK if card not in known]
-    rng.shuffle(unseen)
-    return replace(
-        round_, dealt=tuple(tuple(c if c in known else unseen.pop() for c in h) for h in round_.dealt)
-    )
+    deals = [*(random_deal(rng, *table) for table in TABLES), *(random_house_deal(rng) for _ in range(60))]
+    return [rng.choice(list(playout(deal, rng))[:-1]) for deal in deals]
 
 
 @pytest.mark.parametrize("level", bots.LEVELS)
 def test_a_seeded_choice_is_legal_and_blind_to_the_hidden_cards(level):
     rng = random.Random(1)
     for round_ in some_positions(2):
-        deals = round_, with_hidden_cards_redealt(round_, rng)
+        deals = round_, hidden_redealt(round_, round_.turn, rng)
         first, second = (bots.choose(movers_view(deal), level, effort=QUICK, seed=3) for deal in deals)
         assert first == second
-        assert first in round_.legal_moves()
+        assert first in movers_view(round_).legal
 
 
 @pytest.mark.parametrize("level", bots.LEVELS)
@@ -63,11 +54,11 @@ def test_no_level_blunders(level):
 
 def test_the_engines_arrays_play_by_the_rules():
     rng = random.Random(4)
-    for table in TABLES:
-        round_ = random_deal(rng, *table)
-        names = Numbering(trump_card=round_.trump_card, dealer=round_.dealer, seats=round_.seats)
+    for _ in range(120):
+        round_ = random_house_deal(rng)
+        names = Numbering(round_)
         dealt = [[[names.number(card) for card in round_.dealt[seat]] for seat in names.seats]]
-        batch = Batch.of(np.array(dealt), np.array([names.trump_card]))
+        batch = names.batch(np.array(dealt))
         while round_.turn is not None:
             options, legal = batch.options()
             assert names.seats[batch.turn[0]] == round_.turn
@@ -76,7 +67,7 @@ def test_the_engines_arrays_play_by_the_rules():
             round_ = round_.after(round_.turn, move)
             batch.apply(np.array([names.number(move)]))
         scored = [
-            rules.STANDARD.points(bid=round_.bids[seat], tricks=round_.taken[seat]) for seat in names.seats
+            round_.house.points(bid=round_.bids[seat], tricks=round_.taken[seat]) for seat in names.seats
         ]
         assert (batch.tricks_left, batch.points()[0].tolist()) == (0, scored)
 
@@ -96,9 +87,52 @@ def test_the_coach_knows_a_sure_thing():
     assert (advice.makes_bid, advice.card_chances) == ({0: 0, 1: 0, 2: 1}, {"AH": 1, "KH": 1})
 
 
+def test_on_the_forehead_the_expert_reads_its_card_from_the_bids_before_it():
+    def chance_after(*bids):
+        round_ = replace(
+            position(["2H", "3C", "4D"]), house=rules.HouseRules(forehead=True, dealers_limit=False)
+        )
+        for bid in bids:
+            round_ = round_.after(round_.turn, bid)
+        return advise(movers_view(round_), seed=1).card_chances[rules.FACE_DOWN]
+
+    # The leader bids 0 on seeing a trump, and the only one that it can be seeing is mine.
+    assert chance_after(0, 0) > 0.5 > 0.2 > chance_after(1, 0)
+
+
+@pytest.mark.parametrize("level", bots.LEVELS)
+def test_every_level_plays_whole_rounds_under_any_house_rules(level):
+    rng = random.Random(6)
+    for round_ in (deal for _ in range(80) if (deal := random_house_deal(rng)).cards <= 2):
+        while round_.movers:
+            view = rules.view_of(round_, rng.choice(round_.movers))
+            move = bots.choose(view, level, effort=QUICK, seed=1)
+            assert move in view.legal
+            round_ = round_.after(view.seat, move)
+
+
+def test_the_coach_and_the_review_work_under_any_house_rules():
+    rng = random.Random(5)
+    for _ in range(25):
+        view = movers_view(rng.choice(list(playout(random_house_deal(rng), rng))[:-1]))
+        advice = advise(view, effort=QUICK, seed=1)
+        assert (advice.move in view.legal, tuple(advice.card_chances)) == (True, view.hand)
+    house = rules.HouseRules(
+        largest_hand=2, forehead=True, trumps=rules.Trumps.ROTATING, miss=rules.Miss.MINUS
+    )
+    dealt = rules.Round(2, (("AS",), ("2C",), ("3D",)), None, (None,) * 3, house=house)
+    review = review_round(dealt, in_turn(0, 0, 0, "AS", "2C", "3D"), totals=[-1, 10, 10])
+    assert review.decisions[0].suggested == 1
+    assert sum(review.win_chances) == pytest.approx(1)
+
+
+def in_turn(*moves, minded=()):
+    return [(index % 3, move, index not in minded) for index, move in enumerate(moves)]
+
+
 def test_a_review_prices_a_blunder_and_skips_forced_and_minded_moves():
-    played = position(["AH", "2C", "3D"], 0, 0, 0, "AH", "2C", "3D")
-    review = review_round(played, number=13, totals=[90, 90, 10], skip={1})
+    dealt = replace(position(["AH", "2C", "3D"]), number=13)
+    review = review_round(dealt, in_turn(0, 0, 0, "AH", "2C", "3D", minded={1}), totals=[90, 90, 10])
     [blunder] = review.decisions
     assert (blunder.seat, blunder.chosen, blunder.suggested, blunder.is_costly) == (0, 0, 1, True)
     assert blunder.loss >= 10
@@ -107,7 +141,7 @@ def test_a_review_prices_a_blunder_and_skips_forced_and_minded_moves():
 
 
 def test_the_leader_is_the_favourite_but_no_certainty_with_rounds_to_come():
-    played = position(["AH", "2C", "3D"], 1, 0, 1, "AH", "2C", "3D")
-    chances = review_round(played, number=11, totals=[80, 90, 70], skip=range(6)).win_chances
+    dealt = replace(position(["AH", "2C", "3D"]), number=11)
+    chances = review_round(dealt, [], totals=[80, 90, 70]).win_chances
     assert sum(chances) == pytest.approx(1)
     assert 1 > chances[1] > chances[0] > chances[2]

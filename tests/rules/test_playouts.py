@@ -1,12 +1,11 @@
 import random
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games import rules
-from tests.rules.playouts import TABLES, playout, random_deal
+from tests.rules.playouts import TABLES, hidden_redealt, playout, random_deal
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 any_round = given(table=st.sampled_from(TABLES), rng=st.integers(0, 2**32).map(random.Random))
@@ -39,10 +38,4 @@ def test_only_the_legal_moves_of_the_seat_to_move_are_taken(table, rng):
 def test_redealing_the_hidden_cards_leaves_a_view_unchanged(table, rng):
     for round_ in playout(random_deal(rng, *table), rng):
         seat = rng.choice([None, round_.turn, *range(round_.seats)])
-        known = {round_.trump_card, *(play.card for play in round_.plays)}
-        known.update(() if seat is None else round_.dealt[seat])
-        hidden = [card for card in rng.sample(rules.DECK, 52) if card not in known]
-        dealt = tuple(
-            tuple(card if card in known else hidden.pop() for card in hand) for hand in round_.dealt
-        )
-        assert rules.view_of(replace(round_, dealt=dealt), seat) == rules.view_of(round_, seat)
+        assert rules.view_of(hidden_redealt(round_, seat, rng), seat) == rules.view_of(round_, seat)

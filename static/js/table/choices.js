@@ -2,7 +2,7 @@
 import { cardName, drawCard } from "../cards.js";
 import { all, fill, make, one, targetOf } from "../dom.js";
 import { fly, pace } from "./motion.js";
-import { isMyTurn } from "./words.js";
+import { isMyTurn, isSameTurn } from "./words.js";
 
 export class Choices {
   #hand = one("#hand");
@@ -34,8 +34,9 @@ export class Choices {
   draw(scene, dealer) {
     const before = this.#scene;
     this.#scene = scene;
-    const isNewTurn = before?.step !== scene.step || isMyTurn(before) !== isMyTurn(scene);
-    if (before?.round !== scene.round) this.#deal(scene, dealer);
+    const isNewTurn = !isSameTurn(before, scene);
+    const regained = scene.hand.some((card) => !before?.hand.includes(card));
+    if (before?.round !== scene.round || regained) this.#deal(scene, dealer);
     const playing = isMyTurn(scene) && scene.phase === "playing";
     for (const button of all("button", this.#hand)) {
       const card = button.dataset.card ?? "";

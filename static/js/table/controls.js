@@ -55,6 +55,7 @@ export class Controls {
       nudge: awaited && !canMind && !isAbsent(you) && waited > NUDGE_AFTER,
       pause: isPlayer && !paused,
       paused,
+      "take-back": isPlayer && !paused && scene.may_take_back === you && scene.takenBy === undefined,
     };
     for (const control of all("[data-when]")) control.hidden = !offered[control.dataset.when ?? ""];
     for (const link of all("a[data-when=call]")) link.setAttribute("href", scene.call_url ?? "#");

@@ -1,5 +1,5 @@
 // Draws what everyone may see: the round, the seats and the trick.
-import { placeCard, suitName } from "../cards.js";
+import { drawSuit, placeCard, suitName } from "../cards.js";
 import { all, fill, make, one } from "../dom.js";
 import { fly, pace, sleep } from "./motion.js";
 import { bidsLine, need, roundLine, tally } from "./words.js";
@@ -26,21 +26,22 @@ export class Felt {
     const isFirst = this.#seat(scene);
     one("#round").textContent = roundLine(scene);
     one("#bids-total").textContent = bidsLine(scene);
-    one("#trump-name").textContent = suitName(scene.trump);
-    placeCard(one("#trump-card"), scene.trump_card);
+    drawTrump(scene);
     scene.seats.forEach((seat, index) => {
       const { plate, slot } = this.placeOf(index);
       drawPlate(plate, scene, seat, index, away.includes(index));
       const card = scene.trick.find((play) => play.seat === index)?.card;
       const from = document.querySelector(`#hand [data-card="${card}"]`) ?? plate;
-      const played = placeCard(slot, card);
+      const worn = scene.foreheads.find((play) => play.seat === index)?.card;
+      const played = placeCard(slot, card ?? worn);
+      slot.classList.toggle("forehead", Boolean(worn));
       if (played && !isFirst) fly(played, from.getBoundingClientRect(), { arriving: true });
-      if (scene.phase === "bidding" && seat.bid !== null) slot.dataset.bid = String(seat.bid);
+      if (scene.phase === "bidding" && seat.has_bid && !worn) slot.dataset.bid = String(seat.bid ?? "?");
       else delete slot.dataset.bid;
       slot.classList.toggle("winning", scene.winning === index);
       slot.classList.toggle("taken", scene.takenBy === index);
       slot.classList.toggle("awaited", scene.turn === index && scene.phase === "playing");
-      one(".mark", slot).textContent = markFor(scene, index);
+      one(".mark", slot).textContent = worn ? gettext("Holds") : markFor(scene, index);
     });
   }
 
@@ -88,6 +89,14 @@ export class Felt {
   }
 }
 
+/** @param {Scene} scene */
+function drawTrump({ trump, trump_card: card }) {
+  const name = trump ? suitName(trump) : gettext("none");
+  if (card) placeCard(one("#trump-card"), card);
+  else one("#trump-card").replaceChildren(drawSuit(trump));
+  one("#trump-name").textContent = name;
+}
+
 /**
  * @param {HTMLElement} plate
  * @param {Scene} scene
@@ -107,7 +116,7 @@ function drawPlate(plate, scene, seat, index, isAway) {
   else if (isAway) facts.push(make("span", "badge absence", gettext("Away")));
   if (scene.coached && index === (scene.you ?? 0)) facts.push(make("span", "badge coached", gettext("Coach on")));
   one(".facts", plate).replaceChildren(...facts);
-  plate.classList.toggle("to-move", scene.turn === index && !scene.paused);
+  plate.classList.toggle("to-move", scene.movers.includes(index) && !scene.paused);
   plate.classList.toggle("exact", playing && seat.tricks === seat.bid);
   plate.classList.toggle("over", playing && seat.tricks > (seat.bid ?? 0));
 }

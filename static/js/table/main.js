@@ -5,6 +5,7 @@ import { fill, one, targetOf } from "../dom.js";
 import { prefers } from "../preferences.js";
 import { announce, callPlayer, showInTitle } from "./alerts.js";
 import { Choices } from "./choices.js";
+import { Clock } from "./clock.js";
 import { showAdvice, showWaiting } from "./coach.js";
 import { Controls } from "./controls.js";
 import { Felt } from "./felt.js";
@@ -12,7 +13,8 @@ import { pace, sleep } from "./motion.js";
 import { Pacer } from "./pacer.js";
 import { Prompt } from "./prompt.js";
 import { drawLastTrick, loadSheet, summarise } from "./recap.js";
-import { headline, isMyTurn, news } from "./words.js";
+import { drawTakeBack, takeBackNews } from "./take-back.js";
+import { headline, isMyTurn, isSameTurn, news } from "./words.js";
 
 const REMARK_LENGTH = 64;
 
@@ -24,6 +26,7 @@ let away = [];
 let answered = null;
 
 const felt = new Felt();
+const clock = new Clock();
 const prompt = new Prompt();
 const explain = (/** @type {string} */ why) => prompt.remark(why);
 const choices = new Choices({ choose, explain });
@@ -50,6 +53,7 @@ const socket = connect(receive, () => {
 /** @param {Frame} frame */
 function receive(frame) {
   if (frame.type === "state") {
+    clock.set(frame);
     pacer.push(frame);
   } else if (frame.type === "presence") {
     away = frame.away;
@@ -80,11 +84,20 @@ function draw(next) {
   controls.draw(next, away);
   choices.draw(next, felt.placeOf(next.dealer).plate.getBoundingClientRect());
   prompt.draw(next);
+  drawClock();
+  drawTakeBack(next);
   one("#stage").dataset.step = String(next.step);
   announce(news(before, next));
+  const takeBack = takeBackNews(before, next);
+  if (takeBack && next.take_back?.status === "asked") announce([takeBack]);
+  else if (takeBack) explain(takeBack);
   showInTitle(isMyTurn(next) ? headline(next) : "");
   if (isOpen("scores") && before?.round !== next.round) void loadSheet();
-  if (isMyTurn(next) && !(before && isMyTurn(before) && before.step === next.step)) void beginTurn(next);
+  if (isMyTurn(next) && !isSameTurn(before, next)) void beginTurn(next);
+}
+
+function drawClock() {
+  if (scene) clock.draw(scene, scene.turn === null ? null : felt.placeOf(scene.turn).plate);
 }
 
 /** @param {Scene} turn */
@@ -92,7 +105,7 @@ async function beginTurn(turn) {
   const [only, ...others] = turn.legal;
   if (!prefers("auto_play") || typeof only !== "string" || others.length) return callPlayer(headline(turn));
   await sleep(2 * pace("beat"));
-  if (scene?.step === turn.step) choose(only);
+  if (scene?.step === turn.step && scene.take_back?.status !== "asked") choose(only);
 }
 
 /** @param {string | number} move */
@@ -123,6 +136,8 @@ function hear(said) {
 document.addEventListener("click", (event) => {
   const button = targetOf(event, "button");
   if (button?.id === "nudge") socket.send({ type: "nudge" });
+  if (button?.dataset.when === "take-back") socket.send({ type: "take_back", step: scene?.step });
+  if (button?.dataset.agree) socket.send({ type: "answer", id: scene?.take_back?.id, agree: button.dataset.agree === "yes" });
   if (button?.id === "ask-coach") {
     const asked = socket.send({ type: "coach", step: scene?.step });
     socket.check(); // Its pong shows that the line is alive, however long the coach takes.
@@ -138,3 +153,4 @@ document.addEventListener("click", (event) => {
 
 // Some buttons appear only after a wait.
 setInterval(() => scene && controls.draw(scene, away), 1000);
+setInterval(drawClock, 250);

@@ -73,11 +73,12 @@ export class Pacer {
  */
 function finishedTrick(shown, next) {
   const [trick, before] = [next.last_trick, shown.last_trick];
-  if (!trick || (trick.round === before?.round && trick.number === before.number)) return null;
-  const complete = { trick: trick.plays, takenBy: trick.winner, winning: trick.winner, turn: null, legal: [] };
+  // After a take-back, the last trick may be an earlier one again.
+  if (!trick || (before && (trick.round - before.round || trick.number - before.number) <= 0)) return null;
+  const complete = { trick: trick.plays, takenBy: trick.winner, winning: trick.winner, turn: null, movers: [], legal: [] };
   const results = next.last_round;
   if (results?.round !== trick.round) return { ...next, ...complete };
   if (shown.round !== trick.round) return null;
   const seats = shown.seats.map((seat, index) => ({ ...seat, ...results.seats[index] }));
-  return { ...shown, ...complete, phase: "playing", seats, hand: [], last_trick: trick };
+  return { ...shown, ...complete, phase: "playing", seats, hand: [], foreheads: [], last_trick: trick };
 }

@@ -3,7 +3,7 @@ import { drawCard } from "../cards.js";
 import { fill, make, one } from "../dom.js";
 import { announce } from "./alerts.js";
 import { pace, sleep } from "./motion.js";
-import { nameAt } from "./words.js";
+import { nameAt, signed } from "./words.js";
 
 /** @param {State} state */
 export async function summarise({ last_round: last, seats, you }) {
@@ -13,7 +13,7 @@ export async function summarise({ last_round: last, seats, you }) {
     .map((result, index) => ({ ...result, name: seats[index]?.name ?? "", total: seats[index]?.score ?? 0, index }))
     .sort((a, b) => b.total - a.total);
   const rows = results.map(({ name, bid, tricks, points, total, index }) => {
-    const cells = [bid, tricks, `${bid === tricks ? "✓ " : ""}+${points}`, total];
+    const cells = [bid, tricks, `${bid === tricks ? "✓ " : ""}${signed(points)}`, total];
     const row = make("tr", bid === tricks ? "made" : "", make("th", "", name), ...cells.map((cell) => make("td", "", String(cell))));
     row.classList.toggle("mine", index === you);
     return row;

@@ -1,5 +1,5 @@
 // What the table says, on the screen and aloud.
-import { cardName, suitName } from "../cards.js";
+import { FACE_DOWN, cardName, suitName } from "../cards.js";
 import { fill } from "../dom.js";
 
 /**
@@ -10,9 +10,33 @@ export function nameAt(scene, seat) {
   return scene.seats[seat]?.name ?? "";
 }
 
+/**
+ * @param {Scene} scene
+ * @param {number[]} seats
+ */
+export function namesAt(scene, seats) {
+  return seats.map((seat) => nameAt(scene, seat)).join(", ");
+}
+
+/** @param {number} points */
+export function signed(points) {
+  return points < 0 ? `−${-points}` : `+${points}`;
+}
+
 /** @param {Scene} scene */
 export function isMyTurn(scene) {
   return scene.legal.length > 0 && !scene.paused;
+}
+
+/**
+ * Other people's secret bids move the step on without ending my turn.
+ * @param {Scene | null} before
+ * @param {Scene} scene
+ */
+export function isSameTurn(before, scene) {
+  if (!before || isMyTurn(before) !== isMyTurn(scene)) return false;
+  const stillBidding = before.round === scene.round && before.phase === "bidding" && scene.phase === "bidding";
+  return before.step === scene.step || (scene.house.secret_bids && stillBidding);
 }
 
 /** @param {Scene} scene */
@@ -22,7 +46,10 @@ export function roundLine({ round, rounds, cards }) {
 }
 
 /** @param {Scene} scene */
-export function bidsLine({ seats, cards }) {
+export function bidsLine({ seats, cards, house, phase }) {
+  if (house.secret_bids && phase === "bidding") {
+    return fill(gettext("%(made)s of %(all)s have bid"), { made: seats.filter((seat) => seat.has_bid).length, all: seats.length });
+  }
   const bid = seats.reduce((sum, seat) => sum + (seat.bid ?? 0), 0);
   return fill(ngettext("%(bid)s bid for %(cards)s trick", "%(bid)s bid for %(cards)s tricks", cards), { bid, cards });
 }
@@ -31,8 +58,8 @@ export function bidsLine({ seats, cards }) {
  * @param {Scene} scene
  * @param {SeatState} seat
  */
-export function tally(scene, { bid, tricks }) {
-  if (bid === null) return gettext("No bid yet");
+export function tally(scene, { bid, has_bid: hasBid, tricks }) {
+  if (bid === null) return hasBid ? gettext("Secret bid") : gettext("No bid yet");
   if (scene.phase === "bidding") return fill(gettext("Bid %(bid)s"), { bid });
   return fill(gettext("Won %(tricks)s of %(bid)s"), { tricks, bid });
 }
@@ -57,6 +84,7 @@ export function headline(scene) {
     if (bidding) return gettext("Your turn to bid");
     return scene.trick.length ? gettext("Your turn to play") : gettext("Your turn to lead");
   }
+  if (scene.movers.length > 1) return gettext("Waiting for the bids");
   return fill(bidding ? gettext("%(name)s to bid") : gettext("%(name)s to play"), { name: nameAt(scene, scene.turn) });
 }
 
@@ -64,6 +92,9 @@ export function headline(scene) {
 export function advice(scene) {
   if (!isMyTurn(scene)) return "";
   if (scene.why_not) return scene.why_not;
+  if (scene.hand.includes(FACE_DOWN)) {
+    return scene.phase === "bidding" ? gettext("Will your hidden card beat theirs?") : gettext("Play your card to see it.");
+  }
   return scene.phase === "bidding" ? gettext("How many tricks will you take?") : gettext("You may play any card.");
 }
 
@@ -77,9 +108,14 @@ export function news(before, scene) {
   const earlier = before?.round === scene.round ? before : null;
   const lines = [];
   if (!earlier) {
-    const facts = { suit: suitName(scene.trump), name: nameAt(scene, scene.dealer) };
-    lines.push(roundLine(scene), fill(gettext("%(name)s deals, and %(suit)s are trump"), facts));
-    if (scene.hand.length) lines.push(fill(gettext("You hold %(cards)s"), { cards: scene.hand.map(cardName).join(", ") }));
+    const facts = { suit: suitName(scene.trump ?? ""), name: nameAt(scene, scene.dealer) };
+    const deals = scene.trump ? gettext("%(name)s deals, and %(suit)s are trump") : gettext("%(name)s deals, and there is no trump");
+    lines.push(roundLine(scene), fill(deals, facts));
+    const seen = scene.hand.filter((card) => card !== FACE_DOWN);
+    if (seen.length) lines.push(fill(gettext("You hold %(cards)s"), { cards: seen.map(cardName).join(", ") }));
+    for (const { seat, card } of scene.foreheads) {
+      lines.push(fill(gettext("%(name)s holds the %(card)s"), { name: nameAt(scene, seat), card: cardName(card) }));
+    }
   }
   scene.seats.forEach(({ name, bid }, index) => {
     if (bid !== null && bid !== earlier?.seats[index]?.bid) lines.push(fill(gettext("%(name)s bids %(bid)s"), { name, bid }));

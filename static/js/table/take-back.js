@@ -1,0 +1,45 @@
+// A request to take a move back: the question while it is open, and the news of what became of it.
+import { fill, one } from "../dom.js";
+import { nameAt, namesAt } from "./words.js";
+
+/** @param {Scene} scene */
+export function drawTakeBack(scene) {
+  const asked = scene.take_back;
+  one("#take-back").hidden = asked?.status !== "asked" || scene.paused;
+  if (asked?.status !== "asked") return;
+  const mustAnswer = scene.you !== null && asked.waiting_for.includes(scene.you);
+  const waiting = fill(gettext("Waiting for %(names)s to agree."), { names: namesAt(scene, asked.waiting_for) });
+  one("#take-back-title").textContent = request(scene, asked);
+  one("#take-back p").textContent = mustAnswer ? gettext("Do you agree?") : waiting;
+  one("#take-back-answers").hidden = !mustAnswer;
+  one("#take-back-withdraw").hidden = asked.seat !== scene.you;
+}
+
+/**
+ * @param {Scene | null} before
+ * @param {Scene} scene
+ * @returns {string} empty if there is none
+ */
+export function takeBackNews(before, scene) {
+  const [earlier, asked] = [before?.take_back, scene.take_back];
+  if (!before || !asked || (earlier?.id === asked.id && earlier.status === asked.status)) return "";
+  const name = nameAt(scene, asked.seat);
+  const isMine = asked.seat === scene.you;
+  return {
+    asked: request(scene, asked),
+    granted: isMine ? gettext("Taken back. Choose again.") : fill(gettext("%(name)s has taken that move back."), { name }),
+    refused: gettext("The take-back was refused."),
+    withdrawn: gettext("The take-back was withdrawn."),
+    lapsed: gettext("Play has moved on, so the move stands."),
+  }[asked.status];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {TakeBack} asked
+ */
+function request(scene, { seat, move }) {
+  if (seat === scene.you) return move === "bid" ? gettext("You asked to take back your bid") : gettext("You asked to take back your card");
+  const text = move === "bid" ? gettext("%(name)s asks to take back a bid") : gettext("%(name)s asks to take back a card");
+  return fill(text, { name: nameAt(scene, seat) });
+}

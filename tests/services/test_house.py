@@ -1,0 +1,125 @@
+import json
+import random
+from datetime import timedelta
+
+import msgspec
+import pytest
+from django.utils import timezone
+
+from games import refusals, rules
+from games.live import frames
+from games.models import Bid, Game
+from games.rules import HouseRules
+from games.selectors import replay, tables, timing
+from games.services import changes, hosting, lobby, play, presence
+from tests.factories import UserFactory
+from tests.helpers import gather, move, play_to_end, start_game
+from tests.rules.playouts import random_house
+
+SECRET = HouseRules(secret_bids=True, dealers_limit=False)
+
+
+def state_for(table, position):
+    public = frames.public_state(table)
+    return json.loads(
+        msgspec.json.encode(public if position is None else frames.seat_state(table, position, public))
+    )
+
+
+def assert_nothing_hidden_is_sent(table, position):
+    round_, state = table.round, state_for(table, position)
+    del state["last_trick"]
+    blind = table.house.is_blind(round_.cards)
+    for holder in range(round_.seats):
+        may_see = position is not None and (holder == position) != blind
+        assert {f'"{card}"' in json.dumps(state) for card in round_.hand(holder)} <= {may_see}
+        if table.house.secret_bids and None in round_.bids and holder != position:
+            assert state["seats"][holder]["bid"] is None
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_house_rules_are_played_stored_and_replayed(db, seed):
+    rng = random.Random(seed)
+    users = UserFactory.create_batch(rng.randint(3, 5))
+    house = random_house(rng, len(users))
+    while house.largest_hand > 5:
+        house = random_house(rng, len(users))
+    table = tables.get_table(start_game(*users, house=house))
+    while table.in_play:
+        assert_nothing_hidden_is_sent(table, rng.choice([None, *range(len(users))]))
+        seat = rng.choice(table.movers)
+        choice = rng.choice(table.view(seat.position).legal)
+        table = play.make_move(code=table.code, user_id=seat.user_id, step=table.step, move=choice)
+    assert tuple(line.cards for line in table.sheet) == house.hand_sizes
+    for line in table.sheet:
+        assert [s.points for s in line.scores] == [
+            house.points(bid=s.bid, tricks=s.tricks) for s in line.scores
+        ]
+        assert replay.positions(table, line.number)[-1]["points"] == [s.points for s in line.scores]
+    assert tables.read_table(table.code).sheet == table.sheet
+
+
+def test_a_latecomer_whom_the_deck_cannot_serve_is_refused_until_the_rules_change(ada, bo, cy, stranger):
+    code = gather(ada, bo, cy, house=HouseRules(largest_hand=13))
+    with pytest.raises(
+        refusals.Refusal, match="13 cards each to 4 players: the largest hand for so many is 12"
+    ):
+        lobby.join(code=code, user=stranger)
+    lobby.set_house_rules(code=code, by=ada.pk, house=HouseRules(largest_hand=12))
+    lobby.join(code=code, user=stranger)
+    with pytest.raises(refusals.Refusal, match="13 cards"):
+        lobby.set_house_rules(code=code, by=ada.pk, house=HouseRules(largest_hand=13))
+
+
+def test_the_rules_freeze_at_the_deal_and_a_rematch_keeps_them(ada, bo, cy):
+    house = HouseRules(largest_hand=1, bonus=5)
+    code = start_game(ada, bo, cy, house=house)
+    with pytest.raises(refusals.Refusal, match="already been dealt"):
+        lobby.set_house_rules(code=code, by=ada.pk, house=rules.STANDARD)
+    play_to_end(code)
+    assert tables.get_table(hosting.rematch(code=code, by=bo.pk)).house == house
+
+
+def test_secret_bids_made_at_the_same_moment_all_count_once(ada, bo, cy):
+    code = start_game(ada, bo, cy, house=SECRET)
+    for user in cy, ada:
+        table = play.make_move(code=code, user_id=user.pk, step=0, move=1)
+    assert [seat["bid"] for seat in state_for(table, 0)["seats"]] == [1, None, None]
+    with pytest.raises(refusals.NotYourTurn):
+        play.make_move(code=code, user_id=ada.pk, step=0, move=0)
+    table = play.make_move(code=code, user_id=bo.pk, step=0, move=0)
+    assert [seat["bid"] for seat in state_for(table, None)["seats"]] == [1, 0, 1]
+    with pytest.raises(refusals.Stale):
+        play.make_move(code=code, user_id=table.to_move.user_id, step=2, move=table.round.legal_moves()[0])
+
+
+def test_bots_make_their_secret_bids_without_waiting_for_people(ada):
+    table = move(move(tables.get_table(start_game(ada, bots=2, house=SECRET))))
+    assert [seat.user_id for seat in table.movers] == [ada.pk]
+
+
+def let_time_pass(code, seconds):
+    with changes.locked(code) as table:
+        return changes.reread_and_save(table, moved_at=timezone.now() - timedelta(seconds=seconds))
+
+
+def test_when_time_runs_out_a_bot_makes_that_one_move(ada, bo, cy):
+    code = start_game(ada, bo, cy, house=HouseRules(turn_seconds=120))
+    game = Game.objects.get(code=code)
+    assert game.due_at - game.moved_at == timedelta(seconds=120)
+    with pytest.raises(refusals.Stale):
+        play.make_bot_move(code=code, step=0, move=0)
+    assert timing.seconds_left(let_time_pass(code, 121)) == 0
+    table = play.make_bot_move(code=code, step=0, move=0)
+    assert Bid.objects.get().chosen_by == "timer"
+    assert not any(seat.minded for seat in table.seats)
+    with pytest.raises(refusals.Stale):
+        play.make_bot_move(code=code, step=1, move=0)
+
+
+def test_the_timer_starts_afresh_for_the_first_person_back_but_not_for_the_second(ada, bo, cy):
+    code = start_game(ada, bo, cy, house=HouseRules(turn_seconds=120))
+    for user, runs_out in (ada, False), (bo, True):
+        let_time_pass(code, 3600)
+        presence.arrive(code=code, user_id=user.pk)
+        assert timing.bot_may_move(tables.get_table(code)) == runs_out
