@@ -56,6 +56,11 @@ class HistoryFilterForm(forms.Form):
     status = forms.ChoiceField(
         label=_("Status"), required=False, choices=[("", _("Any")), *((s.value, s.label) for s in Game.OVER)]
     )
+    cards = forms.ChoiceField(
+        label=_("Played"),
+        required=False,
+        choices=[("", _("Any way")), ("online", _("Online")), ("real", _("With real cards"))],
+    )
     since = _day_field(_("From"))
     until = _day_field(_("To"))
 

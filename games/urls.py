@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from games.views import actions, pages, replay, review, scores, setup
+from games.views import actions, pad, pad_setup, pages, replay, review, scores, setup
 
 table_routes = [
     path("", pages.game, name="game"),
@@ -12,6 +12,10 @@ table_routes = [
     path("scores.csv", scores.scores_csv, name="scores_csv"),
     path("replay/", replay.replay, name="replay"),
     path("review/", review.review, name="review"),
+    path("pad/", pad.keep, name="pad"),
+    path("pad/enter/", pad.enter, name="pad_enter"),
+    path("pad/details/", pad_setup.details, name="pad_details"),
+    path("pad/discard/", pad_setup.discard, name="pad_discard"),
     path("join/", actions.join, name="join"),
     path("leave/", actions.leave, name="leave"),
     path("bots/", actions.add_bot, name="add_bot"),
@@ -33,6 +37,8 @@ table_routes = [
 game_routes: list[URLPattern | URLResolver] = [
     path("new/", setup.new_game, name="new"),
     path("practice/", setup.practice, name="practice"),
+    path("pad/", pad_setup.new_pad, name="new_pad"),
+    path("invitations/", pad_setup.answer, name="invitations"),
     path("<slug:code>/", include(table_routes)),
 ]
 

@@ -15,9 +15,12 @@ from django.utils.translation import ngettext
 from accounts.admin.base import PlainAdmin
 from accounts.models import User
 from games.admin.forms import ChooseAccountForm
+from games.house import words
 from games.models import Game, Seat
 from games.refusals import Refusal
-from games.selectors import tables
+from games.selectors import scoreboard, tables
+from games.selectors.pad import read_pad
+from games.selectors.table import Table
 from games.services import oversight
 from sevenup.text import fold
 
@@ -26,6 +29,17 @@ CODES_NAMED = 20
 
 def _played_by(users: QuerySet[User]) -> Q:
     return Q(pk__in=Seat.objects.filter(user__in=users).values("game"))
+
+
+def _open_round(table: Table) -> dict[str, Any] | None:
+    """Each bid as a watcher sees it, and whether it has been made."""
+    if table.real_cards:
+        bidders = sorted(read_pad(table).bidders, key=lambda bidder: bidder.seat.position)
+        bids = [(bidder.bid, bidder.has_bid) for bidder in bidders]
+    else:
+        view = table.view(None) if len(table.sheet) != table.round_number else None
+        bids = list(zip(view.bids, view.has_bid, strict=True)) if view else []
+    return {"number": len(table.sheet) + 1, "bids": bids} if bids else None
 
 
 class PlayerFilter(admin.SimpleListFilter):
@@ -54,12 +68,22 @@ class PlayerFilter(admin.SimpleListFilter):
 
 @admin.register(Game)
 class GameAdmin(PlainAdmin[Game]):
-    list_display = ["code", "status", "players", "created_at", "ended_at"]
-    list_filter = [PlayerFilter, "status", "created_at"]
+    list_display = ["code", "status", "players", "played", "created_at", "ended_at"]
+    list_filter = [PlayerFilter, "status", "real_cards", "created_at"]
     search_fields = ["code"]
     search_help_text = _("Search by players’ names, or by the code at the end of a game’s link.")
     ordering = ["-pk"]
-    fields = ["status", "host", "paused", "watchers_allowed", "created_at", "started_at", "ended_at"]
+    fields = [
+        "status",
+        "host",
+        "played",
+        "rules",
+        "paused",
+        "watchers_allowed",
+        "created_at",
+        "started_at",
+        "ended_at",
+    ]
     actions = ["delete_games"]
     refusals = (Refusal,)
 
@@ -95,13 +119,22 @@ class GameAdmin(PlainAdmin[Game]):
     def players(self, game: Game) -> str:
         return ", ".join(s.name if s.score is None else f"{s.name} ({s.score})" for s in game.seats.all())
 
+    @admin.display(description=_("played"))
+    def played(self, game: Game) -> str:
+        how = _("With real cards") if game.real_cards else _("Online")
+        return f"{how}, {words.name_of(game.house)}"
+
+    @admin.display(description=_("house rules"))
+    def rules(self, game: Game) -> str:
+        return " ".join(words.departures(game.house)) or str(_("None"))
+
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
         table = tables.get_table(kwargs["obj"].code)
-        unscored = table.view(None) if len(table.sheet) != table.round_number else None
         context.update(
             seats=list(zip(table.seats, table.totals, strict=True)),
             sheet=table.sheet,
-            open_round={"number": table.round_number, "bids": unscored.bids} if unscored else None,
+            open_round=_open_round(table),
+            take_backs=scoreboard.take_backs(table),
             is_open=table.status in Game.OPEN,
         )
         return super().render_change_form(request, context, *args, **kwargs)

@@ -45,6 +45,7 @@ class Game(models.Model):
     coached = models.BooleanField(_("coached"), default=False, db_default=False)
     house_rules = models.JSONField(default=dict, help_text="The options. One that is missing is standard.")
     real_cards = models.BooleanField(_("played with real cards"), default=False, db_default=False)
+    played_on = models.DateField(null=True, help_text="A score pad's date, if it was set back.")
     call_url = models.URLField(_("video call"), max_length=500, blank=True)
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(_("created"), default=timezone.now)

@@ -33,6 +33,10 @@ class TakeBack(models.Model):
         return f"Take-back ({self.status})"
 
     @property
+    def is_bid(self) -> bool:
+        return isinstance(self.move, int)
+
+    @property
     def move(self) -> int | str:
         move: int | str = self.moves[0][1]
         return move

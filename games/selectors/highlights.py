@@ -48,8 +48,10 @@ def _best_moment(table: Table, measure: Callable[[Score], int]) -> tuple[int, tu
     return best, names, line.number
 
 
-def _best_round(table: Table) -> Highlight:
+def _best_round(table: Table) -> Highlight | None:
     points, names, number = _best_moment(table, lambda score: score.points)
+    if points <= 0:
+        return None
     text = ngettext("point in round %(round)s", "points in round %(round)s", points)
     return Highlight(_("Best round"), points, names, text % {"round": number}, number)
 

@@ -4,19 +4,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
 from games.models import Game, Seat
-from games.selectors.home import with_seats
+from games.selectors.home import played_or_kept_by, with_seats
 
 
 @dataclass(frozen=True)
 class PastGame:
     game: Game
     seats: list[Seat]  # Best first.
-    own: Seat
+    own: Seat | None  # None for someone who only kept the score.
 
 
 def _game_ids(user: User) -> QuerySet[Seat, dict[str, int]]:
@@ -37,10 +37,15 @@ def past_games(
     status: str = "",
     since: date | None = None,
     until: date | None = None,
+    cards: str = "",
+    kept_too: bool = False,
 ) -> QuerySet[Game, int]:
     """The games' ids, newest first. Sorting ids alone keeps the last page as quick as the first."""
     # Said as an exclusion, which keeps SQLite from walking the whole site's games by their status.
-    games = Game.objects.filter(seats__user=user).exclude(status__in=set(Game.Status) - _statuses(status))
+    games = Game.objects.exclude(status__in=set(Game.Status) - _statuses(status))
+    games = games.filter(played_or_kept_by(user) if kept_too else Q(seats__user=user))
+    if cards:
+        games = games.filter(real_cards=cards == "real")
     if player:
         games = games.filter(pk__in=_game_ids(player))
     if since:
@@ -58,5 +63,5 @@ def as_seen_by(user: User, game_ids: Iterable[int]) -> list[PastGame]:
     listed = []
     for game in with_seats(Game.objects.filter(pk__in=list(game_ids))).order_by("-ended_at", "-pk"):
         seats = sorted(game.seats.all(), key=lambda seat: -(seat.score or 0))
-        listed.append(PastGame(game, seats, next(seat for seat in seats if seat.user_id == user.pk)))
+        listed.append(PastGame(game, seats, next((s for s in seats if s.user_id == user.pk), None)))
     return listed

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Max, Prefetch, QuerySet
+from django.db.models import Max, Prefetch, Q, QuerySet
 
 from accounts.models import User
-from games.models import Game, Seat
+from games.models import Bid, Game, Seat
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class OpenGame:
     game: Game
     others: list[str]
     round_number: int | None
-    to_move: str | None
+    to_move: str
     waits_on_me: bool
 
 
@@ -21,22 +21,40 @@ def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
     return games.prefetch_related(Prefetch("seats", Seat.objects.select_related("user")))
 
 
+def played_or_kept_by(user: User) -> Q:
+    """A union, because an OR would read the whole site's games."""
+    kept = Game.objects.filter(host=user, real_cards=True).values("pk")
+    return Q(pk__in=Seat.objects.filter(user=user).order_by().values("game").union(kept))
+
+
 def open_games(user: User) -> list[OpenGame]:
     """Those waiting on the user first, then the most recently played."""
-    games = Game.objects.filter(seats__user=user, status__in=Game.OPEN).annotate(
-        reached=Max("rounds__number")
+    open_now = Game.objects.filter(played_or_kept_by(user), status__in=Game.OPEN)
+    scored = Max("rounds__number", filter=Q(rounds__scores__isnull=False), default=0)
+    games = list(with_seats(open_now.annotate(scored=scored)))
+    secret = [game for game in games if game.house.secret_bids]
+    have_bid = set(
+        Bid.objects.filter(round__game__in=secret, round__scores=None).values_list("seat", flat=True)
     )
     found = []
-    for game in sorted(with_seats(games), key=lambda game: game.moved_at or game.created_at, reverse=True):
-        seats = list(game.seats.all())
-        mover = None if game.turn is None else seats[game.turn]
+    for game in sorted(games, key=lambda game: game.moved_at or game.created_at, reverse=True):
+        movers = _movers(game, have_bid)
         found.append(
             OpenGame(
                 game=game,
-                others=[seat.name for seat in seats if seat.user_id != user.pk],
-                round_number=game.reached,  # type: ignore[attr-defined]
-                to_move=mover.name if mover else None,
-                waits_on_me=mover is not None and mover.user_id == user.pk and not game.paused,
+                others=[seat.name for seat in game.seats.all() if seat.user_id != user.pk],
+                round_number=game.scored + 1 if game.started_at else None,  # type: ignore[attr-defined]
+                to_move=", ".join(seat.name for seat in movers),
+                waits_on_me=not game.paused and any(seat.user_id == user.pk for seat in movers),
             )
         )
     return sorted(found, key=lambda open_game: not open_game.waits_on_me)
+
+
+def _movers(game: Game, have_bid: set[int]) -> list[Seat]:
+    """Secret bids are made all at once, so everyone yet to make one is waited on."""
+    if game.turn is None:
+        return []
+    seats = list(game.seats.all())
+    yet_to_bid = [seat for seat in seats if seat.pk not in have_bid] if game.house.secret_bids else []
+    return yet_to_bid or [seats[game.turn]]

@@ -6,8 +6,9 @@ from accounts.models import User
 from games import rules
 from games.models import Game, Tally
 from games.selectors import history
+from games.selectors.rule_sets import RuleSets, rule_sets
 from games.stats.rating import Skill
-from games.stats.totals import Record, Totals
+from games.stats.totals import Record, Scores, Totals
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Entry:
     player: User
     rating: int
     totals: Totals
+    scores: Scores  # Under the chosen rules.
 
 
 @dataclass(frozen=True)
@@ -33,24 +35,27 @@ class Leaderboard:
     years: list[str]
     entries: list[Entry]
     records: list[Held]
+    rule_sets: RuleSets
 
 
-def leaderboard(viewer: User, *, year: str = "") -> Leaderboard:
+def leaderboard(viewer: User, *, year: str = "", rules_key: str = "") -> Leaderboard:
     tallies = Tally.objects.filter(user__in=history.circle(viewer))
     scopes = tallies.values_list("scope", flat=True).distinct()
     rows = list(tallies.filter(scope=year or Tally.ALL_TIME).select_related("user").defer("rivals"))
     ratings = [Skill(row.mu, row.sigma).rating for row in rows]
+    all_totals = [row.totals() for row in rows]
+    sets = rule_sets(all_totals, key=rules_key)
     entries = [
-        Entry(place, row.user, rating, row.totals())
-        for row, rating, place in zip(rows, ratings, rules.places(ratings), strict=True)
+        Entry(place, row.user, rating, totals, totals.under(sets.chosen.house))
+        for row, totals, rating, place in zip(rows, all_totals, ratings, rules.places(ratings), strict=True)
     ]
     entries.sort(key=lambda entry: (entry.place, entry.player.name))
     years = sorted((scope for scope in scopes if scope.isdigit()), reverse=True)
-    return Leaderboard(years, entries, _records(entries, viewer))
+    return Leaderboard(years, entries, _records(entries, viewer), sets)
 
 
 def _records(entries: list[Entry], viewer: User) -> list[Held]:
-    claims = [(name, e.player, record) for e in entries for name, record in e.totals.records.items()]
+    claims = [(name, e.player, record) for e in entries for name, record in e.scores.records.items()]
     best: dict[str, tuple[User, Record]] = {}
     for name, player, record in sorted(claims, key=lambda claim: (-claim[2].value, claim[2].day)):
         best.setdefault(name, (player, record))

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from typing import Any
 
+import msgspec
+
 from accounts.models import User
-from games.models import Play, RoundScore, Seat
+from games.models import Game, Play, RoundScore, Seat, TakeBack
+from games.selectors.home import with_seats
 
 Record = dict[str, Any]
 ACCOUNT_FIELDS = ("username", "display_name", "email", "is_guest", "date_joined", "last_login")
@@ -18,12 +21,14 @@ def everything_about(user: User) -> Record:
         "invited_by": user.invited_by.name if user.invited_by else None,
         "guests_invited": [guest.name for guest in user.invited.order_by("pk")],
         "games": _games(user),
+        "score_pads_kept": _pads_kept(user),
+        "invitations": list(user.invitations.order_by("game").values_list("game__code", flat=True)),
         "messages": [dict(zip(("game", "kind", "text", "sent_at"), row, strict=True)) for row in said],
     }
 
 
 def _games(user: User) -> list[Record]:
-    players, rounds = defaultdict(list), _scored_rounds(user)
+    players, rounds, take_backs = defaultdict(list), _scored_rounds(user), _take_backs(user)
     for seat in Seat.objects.filter(game__in=user.seats.values("game")).select_related("user"):
         players[seat.game_id].append(
             {"name": seat.name, "bot": bool(seat.bot_level), "score": seat.score, "place": seat.place}
@@ -32,6 +37,8 @@ def _games(user: User) -> list[Record]:
         {
             "code": seat.game.code,
             "status": seat.game.status,
+            "real_cards": seat.game.real_cards,
+            "house_rules": msgspec.to_builtins(seat.game.house),
             "created_at": seat.game.created_at,
             "started_at": seat.game.started_at,
             "ended_at": seat.game.ended_at,
@@ -40,9 +47,32 @@ def _games(user: User) -> list[Record]:
             "rating_after": seat.rating,
             "players": players[seat.game_id],
             "rounds": rounds[seat.pk],
+            "take_backs": take_backs[seat.pk],
         }
         for seat in user.seats.select_related("game").order_by("game")
     ]
+
+
+def _pads_kept(user: User) -> list[Record]:
+    pads = with_seats(Game.objects.filter(host=user, real_cards=True)).order_by("pk")
+    return [
+        {
+            "code": pad.code,
+            "status": pad.status,
+            "started_at": pad.started_at,
+            "players": [{"name": seat.name, "score": seat.score} for seat in pad.seats.all()],
+        }
+        for pad in pads
+    ]
+
+
+def _take_backs(user: User) -> defaultdict[int, list[Record]]:
+    """By seat. The moves are left out, since a card that was taken back is in a hand again."""
+    asked = defaultdict(list)
+    requests = TakeBack.objects.filter(seat__user=user).order_by("pk")
+    for seat_id, *facts in requests.values_list("seat", "round__number", "status", "asked_at"):
+        asked[seat_id].append(dict(zip(("round", "status", "asked_at"), facts, strict=True)))
+    return asked
 
 
 def _scored_rounds(user: User) -> defaultdict[int, list[Record]]:
@@ -57,8 +87,8 @@ def _scored_rounds(user: User) -> defaultdict[int, list[Record]]:
         rounds[score.seat_id].append(
             {
                 "number": score.round.number,
-                "trump_card": score.round.trump_card,
-                "hand": score.round.hands[score.seat.position],
+                "trump_card": score.round.trump_card or None,
+                "hand": score.round.hands[score.seat.position] if score.round.hands else None,
                 "played": played[score.round_id],
                 "bid": score.bid,
                 "tricks": score.tricks,

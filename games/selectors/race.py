@@ -13,12 +13,14 @@ LEFT, RIGHT, TOP, BOTTOM = 28, 232, 12, 232
 LABEL_HEIGHT = 15
 LABEL_LETTERS = 10
 MOST_GRID_STEPS = 6
+MOST_ROUND_LABELS = 9
 
 
 @dataclass(frozen=True)
 class Line:
     seat: TableSeat
     points: list[tuple[int, int]]
+    marks: list[tuple[int, int]]
     total: int
     label: str
     label_y: int
@@ -36,7 +38,7 @@ class Lead:
 @dataclass(frozen=True)
 class Race:
     lines: list[Line]
-    rounds: list[tuple[int, int]]  # Each number, and its x.
+    rounds: list[tuple[int, int]]  # Each number that there is room for, and its x.
     grid: list[tuple[int, int]]  # Each score, and its y.
     leads: list[Lead]
 
@@ -55,19 +57,24 @@ def race(table: Table) -> Race | None:
     def y(total: int) -> int:
         return round(BOTTOM - (BOTTOM - TOP) * (total - low) / (high - low))
 
+    def path(seat: TableSeat) -> list[tuple[int, int]]:
+        return [(x(line.number), y(line.scores[seat.position].total)) for line in table.sheet]
+
+    every = ceil(len(table.sheet) / MOST_ROUND_LABELS)
     ranked = sorted(table.seats, key=lambda seat: -table.totals[seat.position])
     heights = spread([y(table.totals[seat.position]) for seat in ranked])
     lines = [
         Line(
             seat,
-            [(x(0), y(0)), *((x(r.number), y(r.scores[seat.position].total)) for r in table.sheet)],
+            [(x(0), y(0)), *path(seat)],
+            path(seat)[:: ceil(every / 2)],
             table.totals[seat.position],
             Truncator(seat.name).chars(LABEL_LETTERS),
             height,
         )
         for seat, height in zip(ranked, heights, strict=True)
     ]
-    rounds = [(line.number, x(line.number)) for line in table.sheet]
+    rounds = [(line.number, x(line.number)) for line in table.sheet[::every]]
     return Race(lines, rounds, [(total, y(total)) for total in range(low, high + 1, step)], leads(table))
 
 

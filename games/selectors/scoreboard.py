@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from games import rules
-from games.models import Seat
+from games.models import Seat, TakeBack
 from games.selectors.table import Table, TableSeat
 
 
@@ -15,6 +15,14 @@ class Standing:
     score: int
     bids_made: int
     username: str | None
+
+
+def take_backs(table: Table) -> list[TakeBack]:
+    """Every request, in order. Their moves are secret until the game is over."""
+    if not table.house.take_backs:
+        return []
+    asked = TakeBack.objects.filter(round__game=table.id).select_related("round", "seat__user")
+    return list(asked.order_by("pk"))
 
 
 def standings(table: Table) -> list[Standing]:

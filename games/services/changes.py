@@ -73,6 +73,13 @@ def require_host(table: Table, user_id: int) -> None:
         raise refusals.Forbidden(_("Only the host can do that."))
 
 
+def require_keeper(table: Table, user_id: int) -> None:
+    if not table.real_cards:
+        raise refusals.Refusal(_("This game has no score pad: it is played here, and scores itself."))
+    if table.host_id != user_id:
+        raise refusals.Forbidden(_("Only the person keeping score can do that."))
+
+
 def _announce(table: Table) -> None:
     tables.remember(table)
     table_changed.send_robust(sender=Game, table=table)

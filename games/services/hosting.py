@@ -10,7 +10,7 @@ from games import refusals
 from games.models import Game, Seat
 from games.selectors import tables
 from games.selectors.table import Table, TableSeat
-from games.services import changes, lobby, play
+from games.services import changes, lobby, pads, play
 
 # A tablet left awake on the sofa is connected, yet its owner is just as absent.
 IDLE_AFTER = timedelta(seconds=60)
@@ -37,8 +37,11 @@ def mind_seat(*, code: str, by: int, position: int) -> None:
 
 def end_early(*, code: str, by: int) -> None:
     with changes.locked(code) as table:
-        _require_in_charge(table, by)
-        changes.save(play.close_game(table, Game.Status.UNFINISHED))
+        if table.real_cards:
+            pads.end_early(code=code, by=by)
+        else:
+            _require_in_charge(table, by)
+            changes.save(play.close_game(table, Game.Status.UNFINISHED))
 
 
 def set_options(*, code: str, by: int, call_url: str, watchers_allowed: bool) -> None:
@@ -51,6 +54,7 @@ def rematch(*, code: str, by: int) -> str:
     """Seats everyone at a new table and returns its code. All who ask get the same one."""
     with changes.locked(code) as table:
         changes.require_seat(table, by)
+        _require_played_here(table)
         if not table.is_over:
             raise refusals.Refusal(_("A rematch has to wait until this game is over."))
         existing = Game.objects.filter(code=table.rematch_code).exclude(status=Game.Status.CANCELLED).first()
@@ -77,7 +81,13 @@ def _can_play_again(seat: Seat) -> bool:
     return seat.user.is_active if seat.user else bool(seat.bot_level)
 
 
+def _require_played_here(table: Table) -> None:
+    if table.real_cards:
+        raise refusals.Refusal(_("That isn’t for a game with real cards."))
+
+
 def _require_in_play(table: Table) -> None:
+    _require_played_here(table)
     if not table.in_play:
         raise refusals.Refusal(_("This game isn’t being played."))
 

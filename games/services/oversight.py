@@ -8,13 +8,15 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from games import refusals
 from games.models import Game, Seat
-from games.services import changes, lobby, play, tallies
+from games.services import changes, lobby, pads, play, tallies
 
 
 def end_game(*, code: str) -> None:
     """Ends a game in play with the scores as they stand, or cancels one that is gathering."""
     with changes.locked(code) as table:
-        if table.in_play:
+        if table.in_play and table.real_cards:
+            pads.close_early(table)
+        elif table.in_play:
             changes.save(play.close_game(table, Game.Status.UNFINISHED))
         elif table.status == Game.Status.LOBBY:
             changes.reread_and_save(table, status=Game.Status.CANCELLED, ended_at=timezone.now())
@@ -35,16 +37,18 @@ def delete_games(games: QuerySet[Game]) -> None:
 
 
 def give_seat(*, code: str, seat_id: int, to: User) -> None:
-    """The seat's cards, bids and score go with it, and so does the role of host."""
+    """The seat's cards, bids and score go with it, and so does the role of host, but not a pad's keeper."""
     with changes.locked(code) as table:
         seat = lobby.find_seat(table, seat_id)
         if table.seat_of(to.pk):
             raise refusals.Refusal(_("%(name)s already has a seat in this game.") % {"name": to.name})
         if seat.bot_level and table.status not in Game.OPEN:
             raise refusals.Refusal(_("A bot’s seat can only be given away before the game is over."))
+        Seat.objects.filter(game=table.id, invited=to).update(invited=None)
         Seat.objects.filter(pk=seat.id).update(
-            user=to, label="", bot_level="", minded=False, present_until=None
+            user=to, invited=None, label="", bot_level="", minded=False, present_until=None
         )
-        changes.reread_and_save(table, host=to.pk if table.host_id in (seat.user_id, None) else table.host_id)
+        takes_over = table.host_id is None or (table.host_id == seat.user_id and not table.real_cards)
+        changes.reread_and_save(table, host=to.pk if takes_over else table.host_id)
         if table.status == Game.Status.FINISHED:
             tallies.recount([to.pk, *(person.user_id for person in table.people)])

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 
 import msgspec
 from django.db import transaction
+from django.db.models import QuerySet
 
 from accounts.models import User
 from games.models import Game, Seat, Tally
@@ -57,6 +59,27 @@ def recount(user_ids: Iterable[int | None]) -> None:
     _store(book, rated)
 
 
+def recount_games(games: QuerySet[Game], *, since: datetime | None = None, also: int | None = None) -> None:
+    """For finished games that are new, changed or moved in time, and may come before others.
+
+    A rating passes its change on to whoever met it afterwards, so those people are recounted too.
+    """
+    moments = [moment for moment in games.values_list("ended_at", flat=True) if moment]
+    if not moments:
+        return
+    seats = Seat.objects.filter(game__in=games, user__isnull=False)
+    seats.update(skill_before=None, rating=None)  # The game may no longer be rated.
+    earliest = min([*moments, since] if since else moments)
+    later = Seat.objects.filter(game__status=Game.Status.FINISHED, game__ended_at__gte=earliest)
+    affected: set[int | None] = set()
+    reached = {also, *seats.values_list("user", flat=True)}
+    while new := reached - affected - {None}:
+        affected |= new
+        met = Seat.objects.filter(game__in=later.filter(user__in=new).values("game"))
+        reached = set(met.order_by().values_list("user", flat=True).distinct())
+    recount(affected)
+
+
 def _lock(user_ids: Iterable[int | None]) -> set[int]:
     """Two games that end together may share players. Taking the locks in order avoids a deadlock."""
     users = User.objects.filter(pk__in={pk for pk in user_ids if pk}).order_by("pk")
@@ -78,7 +101,8 @@ def _add(book: _Book, outcome: Outcome, seats: list[Seat], counted: Collection[i
         for other in outcome.people:
             if other.user_id and other is not me:
                 rivals.setdefault(other.user_id, Rivalry()).add(mine=me.score, theirs=other.score)
-    return _rate(book, outcome, [s for s in seats if not s.bot_level], counted) if outcome.is_contest else []
+    people = [seat for seat, finisher in zip(seats, outcome.finishers, strict=True) if finisher.is_rated]
+    return _rate(book, outcome, people, counted) if outcome.is_contest else []
 
 
 def _rate(book: _Book, outcome: Outcome, people: list[Seat], counted: Collection[int]) -> list[Seat]:

@@ -10,12 +10,17 @@ from games import rules
 class Hand:
     """One seat's round."""
 
-    cards: tuple[rules.Card, ...]
-    trump_card: rules.Card
+    cards: tuple[rules.Card, ...]  # Face down, if they were real ones.
+    trump_card: rules.Card | None
     bid: int
     tricks: int
     as_dealer: bool = False
-    by_bot: bool = False  # A bot chose at least one of its moves.
+    by_bot: bool = False  # A bot chose at least one of its moves, if only because time ran out.
+    set_trump: rules.Suit | None = None  # When no card was turned up.
+
+    @property
+    def trump(self) -> rules.Suit | None:
+        return rules.suit_of(self.trump_card) if self.trump_card else self.set_trump
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +30,11 @@ class Finisher:
     score: int
     place: int
     hands: tuple[Hand, ...]
+    is_bare_name: bool = False  # On a score pad, with no account to vouch for it.
+
+    @property
+    def is_rated(self) -> bool:
+        return not (self.is_bot or self.is_bare_name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,14 +43,15 @@ class Outcome:
     day: date
     finishers: tuple[Finisher, ...]
     coached: bool = False
+    house: rules.HouseRules = rules.STANDARD
 
     @property
     def people(self) -> list[Finisher]:
-        return [finisher for finisher in self.finishers if not finisher.is_bot]
+        return [finisher for finisher in self.finishers if finisher.is_rated]
 
     @property
     def is_contest(self) -> bool:
-        """One person alone with bots is only practising, as is a table with the coach."""
+        """One person alone with bots or bare names is only practising, as is a table with the coach."""
         return len(self.people) >= 2 and not self.coached
 
     def lead_of(self, finisher: Finisher) -> int:

@@ -8,7 +8,10 @@ from msgspec import Struct, field
 from games import rules
 from games.stats.outcome import Finisher, Hand, Outcome
 
-UNSEEN_CARDS = len(rules.DECK) - 1  # All but the turned-up trump.
+ACES = frozenset(card for card in rules.DECK if card.startswith("A"))
+OF_SUIT = {
+    suit: frozenset(card for card in rules.DECK if rules.suit_of(card) == suit) for suit in rules.SUITS
+}
 
 
 class Rate(Struct, array_like=True):
@@ -37,11 +40,13 @@ class Luck(Struct, array_like=True):
     expected: float = 0.0
     variance: float = 0.0
 
-    def add(self, *, dealt: int, cards: int, in_deck: int) -> None:
-        share = in_deck / UNSEEN_CARDS
-        self.dealt += dealt
+    def add(self, hand: Hand, kind: frozenset[rules.Card]) -> None:
+        """A turned-up card is one that the hand could not have held."""
+        cards, unseen = len(hand.cards), len(rules.DECK) - bool(hand.trump_card)
+        share = (len(kind) - (hand.trump_card in kind)) / unseen
+        self.dealt += len(kind.intersection(hand.cards))
         self.expected += cards * share
-        self.variance += cards * share * (1 - share) * (UNSEEN_CARDS - cards) / (UNSEEN_CARDS - 1)
+        self.variance += cards * share * (1 - share) * (unseen - cards) / (unseen - 1)
 
     @property
     def usual(self) -> tuple[int, int]:
@@ -50,39 +55,28 @@ class Luck(Struct, array_like=True):
         return max(0, round(self.expected - spread)), round(self.expected + spread)
 
 
-class Totals(Struct):
-    wins: Rate = field(default_factory=Rate)
+class Scores(Struct):
+    """The figures that compare only among games under like rules."""
+
+    house: rules.HouseRules = rules.STANDARD
+    played: int = 0
     points: int = 0
-    exact: Rate = field(default_factory=Rate)
-    exact_by_size: dict[int, Rate] = field(default_factory=dict)
-    exact_as_dealer: Rate = field(default_factory=Rate)
-    exact_zeros: Rate = field(default_factory=Rate)
-    bid_too_high: int = 0
-    bid_too_low: int = 0
     win_streak: int = 0
     exact_streak: int = 0
-    trumps: Luck = field(default_factory=Luck)
-    aces: Luck = field(default_factory=Luck)
     records: dict[str, Record] = field(default_factory=dict)
 
     @property
-    def games(self) -> int:
-        return self.wins.tries
-
-    @property
     def mean_score(self) -> float:
-        return self.points / self.games if self.games else 0.0
+        return self.points / self.played if self.played else 0.0
 
-    def add(self, outcome: Outcome, me: Finisher) -> None:
-        won = me.place == 1
-        self.wins.add(won)
+    def add_score(self, outcome: Outcome, me: Finisher) -> None:
+        self.played += 1
         self.points += me.score
-        self.win_streak = self.win_streak + 1 if won else 0
+        self.win_streak = self.win_streak + 1 if me.place == 1 else 0
         bids_made, longest_run = [], 0
         for hand in me.hands:
-            self._add_deal(hand)
             if not hand.by_bot:
-                self._add_bid(hand)
+                self.exact_streak = self.exact_streak + 1 if hand.bid == hand.tricks else 0
                 longest_run = max(longest_run, self.exact_streak)
                 bids_made += [hand.bid] if hand.bid == hand.tricks else []
         feats = {
@@ -94,15 +88,58 @@ class Totals(Struct):
             "win_streak": self.win_streak,
         }
         for name, value in feats.items():
-            if value > (self.records[name].value if name in self.records else 0):
+            held = self.records.get(name)
+            # A best score may be below zero. The other feats start at one.
+            if value > held.value if held else value > 0 or name == "score":
                 self.records[name] = Record(value, outcome.code, outcome.day)
 
+
+class Totals(Scores):
+    """Wins, bidding and luck cover every game. The Scores that it inherits are those of standard games."""
+
+    wins: Rate = field(default_factory=Rate)
+    exact: Rate = field(default_factory=Rate)
+    exact_by_size: dict[int, Rate] = field(default_factory=dict)
+    exact_as_dealer: Rate = field(default_factory=Rate)
+    exact_zeros: Rate = field(default_factory=Rate)
+    bid_too_high: int = 0
+    bid_too_low: int = 0
+    trumps: Luck = field(default_factory=Luck)
+    aces: Luck = field(default_factory=Luck)
+    by_house: list[Scores] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        # A stored tally may lack this count.
+        self.played = self.games - sum(scores.played for scores in self.by_house)
+
+    @property
+    def games(self) -> int:
+        return self.wins.tries
+
+    @property
+    def all_scores(self) -> list[Scores]:
+        return [scores for scores in (self, *self.by_house) if scores.played]
+
+    def under(self, house: rules.HouseRules) -> Scores:
+        like = house.like
+        return next((scores for scores in (self, *self.by_house) if scores.house == like), Scores(like))
+
+    def add(self, outcome: Outcome, me: Finisher) -> None:
+        self.wins.add(me.place == 1)
+        for hand in me.hands:
+            if rules.FACE_DOWN not in hand.cards:
+                self._add_deal(hand)
+            if not hand.by_bot:
+                self._add_bid(hand)
+        scores = self.under(outcome.house)
+        if scores is not self and not scores.played:
+            self.by_house.append(scores)
+        scores.add_score(outcome, me)
+
     def _add_deal(self, hand: Hand) -> None:
-        size, trump = len(hand.cards), rules.suit_of(hand.trump_card)
-        trumps = sum(rules.suit_of(card) == trump for card in hand.cards)
-        aces = sum(card.startswith("A") for card in hand.cards)
-        self.trumps.add(dealt=trumps, cards=size, in_deck=len(rules.RANKS) - 1)
-        self.aces.add(dealt=aces, cards=size, in_deck=len(rules.SUITS) - hand.trump_card.startswith("A"))
+        if trump := hand.trump:
+            self.trumps.add(hand, OF_SUIT[trump])
+        self.aces.add(hand, ACES)
 
     def _add_bid(self, hand: Hand) -> None:
         made = hand.bid == hand.tricks
@@ -114,7 +151,6 @@ class Totals(Struct):
             self.exact_zeros.add(made)
         self.bid_too_high += hand.bid > hand.tricks
         self.bid_too_low += hand.bid < hand.tricks
-        self.exact_streak = self.exact_streak + 1 if made else 0
 
 
 class Rivalry(Struct, array_like=True):

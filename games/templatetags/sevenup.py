@@ -27,6 +27,7 @@ ICONS = {
     "home": "M3 11l9-8 9 8M5 10v10h5v-6h4v6h5V10",
     "link": "M9 15l6-6M11 6l1-1a5 5 0 0 1 7 7l-1 1M13 18l-1 1a5 5 0 0 1-7-7l1-1",
     "menu": "M4 6h16M4 12h16M4 18h16",
+    "pencil": "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
     "pause": "M8 5v14M16 5v14",
     "play": "M7 4l13 8-13 8z",
     "plus": "M12 5v14M5 12h14",
@@ -76,6 +77,11 @@ def card(code: str, *, big: bool = False) -> SafeString:
         static("img/cards.svg"),
         f"big-{code}" if big else code,
     )
+
+
+@register.filter
+def signed(points: int) -> str:
+    return f"{points:+d}".replace("-", "−")
 
 
 @register.simple_tag

@@ -13,6 +13,7 @@ from games.forms import HistoryFilterForm
 from games.selectors import history as selectors
 from games.selectors.leaderboard import leaderboard as get_leaderboard
 from games.selectors.profile import profile as get_profile
+from games.selectors.rule_sets import rule_sets
 from games.views import profile_charts
 
 GAMES_A_PAGE = 20
@@ -33,7 +34,7 @@ def history(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     form = HistoryFilterForm(request.GET, companions=selectors.circle(user).exclude(pk=user.pk))
     games = (
-        selectors.past_games(user, **form.cleaned_data)
+        selectors.past_games(user, kept_too=True, **form.cleaned_data)
         if form.is_valid()
         else selectors.past_games(user).none()
     )
@@ -51,15 +52,16 @@ def player(request: HttpRequest, username: str) -> HttpResponse:
     except User.DoesNotExist:
         raise Http404 from None
     totals = profile.totals
+    sets = rule_sets([totals], key=request.GET.get("rules", ""))
+    luck = {_("Trumps"): totals.trumps, _("Aces"): totals.aces}
     context = {
         "profile": profile,
         "totals": totals,
+        "rule_sets": sets,
+        "scores": totals.under(sets.chosen.house),
         "by_size": sorted(totals.exact_by_size.items()),
         "rating_chart": profile_charts.rating_chart(profile.ratings),
-        "luck": [
-            profile_charts.gauge(_("Trumps"), totals.trumps),
-            profile_charts.gauge(_("Aces"), totals.aces),
-        ],
+        "luck": [profile_charts.gauge(title, dealt) for title, dealt in luck.items() if dealt.expected],
     }
     return render(request, "games/player.html", context)
 
@@ -70,10 +72,11 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     year = request.GET.get("year", "").strip()
     if year and not (len(year) == 4 and year.isdigit()):
         raise Http404
-    board = get_leaderboard(signed_in_user(request), year=year)
+    board = get_leaderboard(signed_in_user(request), year=year, rules_key=request.GET.get("rules", ""))
     held = {record.name: record for record in board.records}
     context = {
         "year": year,
+        "rule_sets": board.rule_sets,
         "years": board.years,
         "page": Paginator(board.entries, PLAYERS_A_PAGE).get_page(request.GET.get("page")),
         "records": [(title, held[name]) for name, title in RECORD_TITLES.items() if name in held],

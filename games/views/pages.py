@@ -17,9 +17,10 @@ from games import refusals, rules
 from games.forms import TableOptionsForm
 from games.models import Game, Seat
 from games.selectors import home as home_selectors
+from games.selectors.pad_players import invitations_to
 from games.selectors.table import Table
 from games.services import hosting, lobby, talk
-from games.views import scores
+from games.views import pad, scores
 from games.views.common import find_table, is_visible, table_page
 from sevenup import limits
 from sevenup.addresses import is_own_machine, shareable_url
@@ -31,7 +32,8 @@ def home(request: HttpRequest) -> HttpResponse:
     user = user_or_none(request)
     if user is None:
         return render(request, "games/welcome.html", {"sign_up_mode": SignUpPolicy.current_mode()})
-    return render(request, "games/home.html", {"open_games": home_selectors.open_games(user)})
+    context = {"open_games": home_selectors.open_games(user), "invitations": invitations_to(user)}
+    return render(request, "games/home.html", context)
 
 
 @require_safe
@@ -46,11 +48,15 @@ def game(request: HttpRequest, code: str) -> HttpResponse:
             return _invitation(request, table, GuestForm())
         return render(request, "games/lobby.html", _table_context(request, table))
     if not is_visible(request, table):
-        return render(request, "games/private.html", status=403)
+        return render(request, "games/private.html", {"real_cards": table.real_cards}, status=403)
     if table.is_over:
         return render(
             request, "games/scoreboard.html", _table_context(request, table) | scores.context(table)
         )
+    if table.real_cards and table.host_id == request.user.pk:
+        return redirect("games:pad", table.code)
+    if table.real_cards:
+        return pad.follow(request, table, _table_context(request, table))
     return render(request, "games/table.html", _table_context(request, table))
 
 
@@ -80,6 +86,8 @@ def tv(request: HttpRequest, table: Table) -> HttpResponse:
     context["config"]["socket"] += "?view=tv"
     if table.is_over:
         return render(request, "games/scoreboard.html", context | scores.context(table))
+    if table.real_cards:
+        return pad.follow(request, table, context)
     return render(request, "games/table.html" if table.in_play else "games/tv_lobby.html", context)
 
 
@@ -99,6 +107,7 @@ def _table_context(request: HttpRequest, table: Table) -> dict[str, Any]:
     return {
         "table": table,
         "me": table.seat_of(request.user.pk),
+        "offered": user and next((seat for seat in table.seats if seat.invited_id == user.pk), None),
         "is_host": user is not None and user.pk == table.host_id,
         "invitation_url": url,
         "url_is_local": is_own_machine(request) and url == request.build_absolute_uri(path),

@@ -14,6 +14,8 @@ from sevenup.views import notice
 @require_safe
 @table_page
 def replay(request: HttpRequest, table: Table) -> HttpResponse:
+    if table.real_cards:
+        return _missing(request, _("This game was played with real cards, so only its scores are known."))
     if not (table.is_over and table.round_number):
         return _missing(request, _("A game can be replayed once it has been dealt and is over."))
     rounds = range(1, table.round_number + 1)

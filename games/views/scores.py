@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from games.selectors import scoreboard
 from games.selectors.highlights import highlights
+from games.selectors.pad import day_played
 from games.selectors.race import race
 from games.selectors.table import Table
 from games.views.common import table_page
@@ -22,6 +23,8 @@ def context(table: Table) -> dict[str, Any]:
         "winners": [row.seat.name for row in standings if row.place == 1],
         "race": race(table),
         "highlights": highlights(table),
+        "take_backs": scoreboard.take_backs(table),
+        "day": day_played(table) if table.real_cards else None,
     }
 
 

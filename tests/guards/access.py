@@ -21,8 +21,8 @@ ALL = SIGNED_IN | OUT
 class Rule:
     """`get` is who is shown the page, and `post` whose posting of `data` changes anything.
 
-    `stage` is the game's: lobby, playing, paused, minded or over. "{name}" in `data` and `args` is filled
-    in from Scene.facts, as is any argument of the route that `args` leaves out.
+    `stage` is the game's: lobby, playing, paused, minded, over or pad. "{name}" in `data` and `args` is
+    filled in from Scene.facts, as is any argument of the route that `args` leaves out.
     """
 
     get: frozenset = NOBODY
@@ -78,6 +78,17 @@ ROUTES = {
     "games:back": Rule(post=PLAYERS, stage="minded"),
     "games:end": Rule(post=HOST, stage="playing"),
     "games:rematch": Rule(post=PLAYERS, stage="over"),
+    "games:rules": Rule(SEERS, stage="playing"),
+    "games:house": Rule(HOST, HOST, {"largest_hand": "4"}),
+    "games:new_pad": Rule(SIGNED_IN, SIGNED_IN, {"player0": "Al", "player1": "@player", "player2": "Cy"}),
+    # All but the keeper are led on to the page that follows the pad.
+    "games:pad": Rule(SEERS, stage="pad"),
+    "games:pad_details": Rule(SEERS, HOST, {"seat": "{seat_id}", "name": "Nan"}, "pad"),
+    "games:pad_enter": Rule(post=HOST, data={"entry": "{entry}"}, stage="pad"),
+    "games:pad_discard": Rule(post=HOST, stage="pad"),
+    "games:invitations": Rule(
+        post=PLAYERS - HOST, data={"seat": "{offer_id}", "answer": "accept"}, stage="pad"
+    ),
     "accounts:signup": Rule(ALL, ALL, SIGN_UP),
     "accounts:login": Rule(ALL, ALL, {"username": "host", "password": PASSWORD}),
     "accounts:logout": Rule(post=SIGNED_IN),
@@ -142,6 +153,8 @@ MESSAGES = {
     "react": (PLAYERS, {"emoji": "👏"}),
     "nudge": (PLAYERS, {}),
     "coach": (NOBODY, {"step": 0}),  # This table has it off.
+    "take_back": (PLAYERS, {"step": 0}),
+    "answer": (PLAYERS, {"id": 0, "agree": True}),
 }
 
 

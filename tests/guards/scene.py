@@ -14,10 +14,12 @@ from django.utils.http import urlsafe_base64_encode
 from accounts.models import SignUpPolicy
 from accounts.services import links, users
 from games.models import Game, Seat
+from games.rules import HouseRules
 from games.services import hosting, lobby, presence
 from tests.factories import UserFactory
 from tests.guards.access import ADMIN, SIGNED_IN, STAFF
 from tests.helpers import gather, play_until
+from tests.pad.sheets import start_pad
 
 _HANDLER = Client().handler  # Shared, because each new one loads all the middleware.
 
@@ -40,7 +42,10 @@ def undone():
 
 
 class Scene:
-    """The host and the player are at the table. The host's guest has the third seat, and is away."""
+    """The host and the player are at the table. The host's guest has the third seat, and is away.
+
+    On a score pad the host keeps score, and the other two are invited.
+    """
 
     def __init__(self, stage):
         self.users = {
@@ -49,12 +54,18 @@ class Scene:
         }
         host = self.users["host"]
         guest = users.create_guest(name="Guest", invited_by_id=host.pk)
-        self.code = code = gather(host, self.users["player"], guest)
-        self._advance(stage)
+        if stage == "pad":
+            self.code = code = start_pad(host, host, self.users["player"], guest)
+        else:
+            self.code = code = gather(host, self.users["player"], guest)
+            lobby.set_house_rules(code=code, by=host.pk, house=HouseRules(take_backs=True))
+            self._advance(stage)
         self.facts = {
             "code": code,
             "game_id": Game.objects.get().pk,
-            "seat_id": guest.seats.get().pk,
+            "seat_id": Seat.objects.get(position=2).pk,
+            "offer_id": Seat.objects.get(position=1).pk,
+            "entry": '{"round": 1, "line": {"bids": [null, 1, null]}, "was": {"bids": [null, null, null]}}',
             "user_id": guest.pk,
             "username": host.username,
             "stranger_id": self.users["stranger"].pk,

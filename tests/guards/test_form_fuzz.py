@@ -17,8 +17,10 @@ SOMETIMES = [
     *("http://[", "https://a℀b.example", "a@" + "é" * 70 + ".example", "0001-01-01", "9999-12-31 23:59"),
 ]
 QUERIES = {
-    "history": ["page", "player", "status", "since", "until"],
-    "leaderboard": ["page", "year"],
+    "history": ["page", "player", "status", "since", "until", "cards"],
+    "leaderboard": ["page", "year", "rules"],
+    "player": ["rules"],
+    "games:new_pad": ["again", "preset"],
     "games:replay": ["round", "move"],
     "admin:autocomplete": ["app_label", "model_name", "field_name", "term"],
 }

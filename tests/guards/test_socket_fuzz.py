@@ -42,7 +42,7 @@ async def test_a_wrong_value_in_any_field_is_a_bad_message(connect, game_code, a
     socket, good = await connect(game_code, ada), {"type": kind, **MESSAGES[kind][1]}
     version = socket.state["version"]
     for name in good:
-        for value in NEVER_RIGHT:
+        for value in (value for value in NEVER_RIGHT if value != json.dumps(good[name])):
             await socket.wire.send_to(text_data=json.dumps(good | {name: "?"}).replace('"?"', value))
             assert (await socket.next("error"))["code"] == "bad_message", (name, value[:20])
     await socket.wire.send_to(bytes_data=json.dumps(good).encode())

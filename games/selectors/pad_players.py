@@ -1,0 +1,85 @@
+"""Whom a keeper can put on a score pad, and the invitations that come of it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.db.models import Prefetch, Q
+
+from accounts.models import User
+from games.models import Seat
+from games.selectors import history
+from games.selectors.table import Table
+from sevenup.text import fold
+
+NAMES_SUGGESTED = 16
+SEATS_LOOKED_AT = 200
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    account: User | None = None
+    by_username: bool = (
+        False  # Asked for as a stranger. The keeper is never told whether there is an account.
+    )
+
+
+@dataclass(frozen=True)
+class Invitations:
+    keeper: User
+    seats: list[Seat]
+
+
+class AddressBook:
+    """The accounts that a keeper knows: their own, those they have played with or kept score for."""
+
+    def __init__(self, keeper: User) -> None:
+        self.keeper = keeper
+        self._kept = Seat.objects.filter(game__host=keeper, game__real_cards=True)
+        known = Q(pk__in=history.circle(keeper)) | Q(pk__in=self._kept.values("user"))
+        self.known = User.objects.filter(known, is_active=True).order_by("username_key").in_bulk()
+        self._sharing_a_name = Counter(fold(user.name) for user in self.known.values())
+
+    def find(self, typed: str) -> Player:
+        """A plain name never reaches a stranger's account, however alike the two are. "@username" does."""
+        name = typed.removeprefix("@").strip()
+        key, by_username = fold(name), typed.startswith("@")
+        named = [user for user in self.known.values() if fold(user.name) == key and not by_username]
+        if len(named) != 1:
+            named = [user for user in self.known.values() if user.username_key == key]
+        if named:
+            return Player(named[0].name, named[0])
+        if not by_username:
+            return Player(name)
+        return Player(name, User.objects.filter(username_key=key, is_active=True).first(), by_username=True)
+
+    def spelling(self, user: User) -> str:
+        """What `find` takes for this account."""
+        return user.name if self._sharing_a_name[fold(user.name)] == 1 else f"@{user.username}"
+
+    def spellings(self, table: Table) -> list[str]:
+        """The players of an earlier pad, to start another with."""
+        accounts = [self.known.get(seat.user_id or seat.invited_id or 0) for seat in table.seats]
+        return [self.spelling(u) if u else seat.name for seat, u in zip(table.seats, accounts, strict=True)]
+
+    def suggestions(self) -> list[str]:
+        """The keeper, the names on their latest pads, then the other accounts."""
+        latest = self._kept.order_by("-game", "position").values_list("user", "label")[:SEATS_LOOKED_AT]
+        names = [
+            self.spelling(self.keeper),
+            *(self.spelling(self.known[pk]) if pk in self.known else label for pk, label in latest),
+            *map(self.spelling, self.known.values()),
+        ]
+        return list({fold(name): name for name in names if name}.values())[:NAMES_SUGGESTED]
+
+
+def invitations_to(user: User) -> list[Invitations]:
+    """By keeper, each one's newest first."""
+    seats = (
+        Seat.objects.filter(invited=user, game__host__isnull=False)
+        .select_related("game__host")
+        .prefetch_related(Prefetch("game__seats", Seat.objects.select_related("user")))
+        .order_by("game__host", "-game")
+    )
+    return [Invitations(host, list(some)) for host, some in groupby(seats, lambda s: s.game.host) if host]

@@ -1,0 +1,108 @@
+"""A score pad in use: the keeper's page, the entries that it sends, and the page that others follow."""
+
+import functools
+from typing import Any
+
+import msgspec
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from games import refusals, rules
+from games.selectors.pad import Deal, Line, read_pad
+from games.selectors.table import Table
+from games.services import pads
+from games.templatetags.sevenup import SUITS
+from games.views.common import View, table_action, table_page
+from sevenup.addresses import shareable_url
+
+
+class Entry(msgspec.Struct):
+    round: int
+    line: Line
+    was: Line
+
+
+def keepers_page(view: View) -> View:
+    """Anyone else who may see the game is sent to follow it."""
+
+    @table_page
+    @functools.wraps(view)
+    def checked(request: HttpRequest, table: Table) -> HttpResponse:
+        if not table.real_cards:
+            raise Http404
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        if request.user.pk != table.host_id:
+            return redirect("games:game", table.code)
+        return view(request, table)
+
+    return checked
+
+
+@require_safe
+@keepers_page
+def keep(request: HttpRequest, table: Table) -> HttpResponse:
+    if request.headers.get("Accept") == "application/json":
+        return JsonResponse(_for_the_page(table))
+    path = reverse("games:game", args=[table.code])
+    context = {
+        "table": table,
+        "pad": _for_the_page(table),
+        "config": {"socket": f"/ws{path}"},
+        "invitation_url": shareable_url(request, path),
+    }
+    return render(request, "games/pad/keep.html", context)
+
+
+@table_action
+def enter(request: HttpRequest, code: str, user: User) -> None:
+    try:
+        entry = msgspec.json.decode(request.POST.get("entry", ""), type=Entry)
+    except (msgspec.DecodeError, RecursionError) as fault:
+        raise refusals.BadMessage(_("That entry can’t be read: %(why).200s") % {"why": fault}) from None
+    pads.enter(code=code, by=user.pk, number=entry.round, line=entry.line, was=entry.was)
+
+
+def follow(request: HttpRequest, table: Table, context: dict[str, Any]) -> HttpResponse:
+    pad = read_pad(table)
+    note = _note(table.house, pad.deal) if pad.deal else ""
+    return render(request, "games/pad/follow.html", context | {"pad": pad, "note": note})
+
+
+def _for_the_page(table: Table) -> dict[str, Any]:
+    """The rules come as tables to look things up in, so that the page needs neither them nor the server."""
+    pad, house = read_pad(table), table.house
+    figures = range(house.largest_hand + 1)
+    return {
+        "version": table.version,
+        "status": table.status,
+        "names": [seat.name for seat in table.seats],
+        "deals": [
+            msgspec.to_builtins(deal)
+            | {
+                "note": _note(house, deal),
+                "barred": [
+                    house.barred_bid(cards=deal.cards, bid_by_others=n) for n in range(deal.cards + 1)
+                ],
+            }
+            for deal in pad.deals
+        ],
+        "points": [[house.points(bid=bid, tricks=tricks) for tricks in figures] for bid in figures],
+        "lines": msgspec.to_builtins(pad.lines),
+    }
+
+
+def _note(house: rules.HouseRules, deal: Deal) -> str:
+    """What the dealer needs telling, beyond the number of cards."""
+    notes = []
+    if not house.turns_up_trump(deal.cards):
+        suit = house.set_trump(deal.number)
+        notes.append(_("Trump is %(suit)s") % {"suit": SUITS[suit]} if suit else _("No trump"))
+    if house.is_blind(deal.cards):
+        notes.append(_("Cards on foreheads"))
+    return " · ".join(notes)

@@ -1,0 +1,122 @@
+// Draws the round in hand: who deals, each player's boxes, and the keypad.
+import { fill, make, one } from "../dom.js";
+import { sum } from "./draft.js";
+import { button, heading, signed } from "./sheet.js";
+
+/** @typedef {import("./draft.js").Draft} Draft */
+/** @typedef {import("./ledger.js").Ledger} Ledger */
+
+/**
+ * Leaves text that is already there alone, or a screen reader would say it again.
+ * @param {string} selector
+ * @param {string} text
+ */
+export function say(selector, text) {
+  if (one(selector).textContent !== text) one(selector).textContent = text;
+}
+
+/**
+ * @param {Ledger} ledger
+ * @param {Draft} draft
+ * @param {PadBox | null} box the one that the keypad fills
+ */
+export function drawRound({ pad, sheet }, draft, box) {
+  const { number, cards, dealer, order, note } = draft.deal;
+  const title = draft.isCorrection ? gettext("Correcting round %(number)s") : gettext("Round %(number)s of %(rounds)s");
+  say("#round", fill(title, { number, rounds: pad.deals.length }));
+  say("#deal", fill(ngettext("%(name)s deals %(cards)s card", "%(name)s deals %(cards)s cards", cards), { name: pad.names[dealer], cards }));
+  say("#note", note);
+  const rows = order.map((seat) => {
+    const name = heading("row", make("bdi", "", pad.names[seat]));
+    if (seat === dealer) name.append(" ", make("span", "tag", gettext("Dealer")));
+    const boxes = draft.boxes.filter((each) => each.seat === seat).map((each) => boxCell(pad, draft, each, box));
+    const [bid, tricks] = [draft.figures.bids[seat], draft.figures.tricks[seat]];
+    const total = make("td", "total", String(sheet[number - 2]?.[seat].total ?? 0));
+    if (bid !== null && tricks !== null) total.append(" ", make("small", "", signed(pad.points[bid][tricks])));
+    return make("tr", "", name, ...boxes, total);
+  });
+  one("#grid").hidden = false;
+  one("#players").replaceChildren(...rows);
+  drawKeypad(pad, draft, box);
+}
+
+/** @param {Ledger} ledger */
+export function drawEnd(ledger) {
+  say("#round", gettext("Score pad"));
+  say("#deal", gettext("Every round is scored"));
+  say("#note", "");
+  say("#prompt", gettext("Tap a round’s number to correct it."));
+  say("#hint", "");
+  one("#grid").hidden = true;
+  one("#keys").replaceChildren();
+  one("#choices").replaceChildren(...(ledger.hasUnsent ? [] : [button("finish", "button primary large", gettext("See the result"))]));
+}
+
+/**
+ * @param {PadData} pad
+ * @param {Draft} draft
+ * @param {PadBox} box
+ * @param {PadBox | null} current
+ */
+function boxCell(pad, draft, { kind, seat }, current) {
+  const label = kind === "bids" ? gettext("Bid of %(name)s:") : gettext("Tricks won by %(name)s:");
+  const words = make("span", "visually-hidden", `${fill(label, { name: pad.names[seat] })} `);
+  const box = button(`${kind}-${seat}`, "button box", words, String(draft.figures[kind][seat] ?? ""));
+  box.setAttribute("aria-current", String(kind === current?.kind && seat === current.seat));
+  return make("td", "", box);
+}
+
+/**
+ * @param {PadData} pad
+ * @param {Draft} draft
+ * @param {PadBox | null} box
+ */
+function drawKeypad(pad, draft, box) {
+  const [prompt, hint] = box ? question(pad, draft, box) : verdict(draft);
+  say("#prompt", prompt);
+  say("#hint", hint);
+  one("#keypad").classList.toggle("at-fault", draft.breaksLimit || !(box || draft.canBeScored));
+  one("#keys").replaceChildren(...(box ? Array.from({ length: draft.deal.cards + 1 }, (_, figure) => key(draft, box, figure)) : []));
+  const save = draft.isCorrection ? gettext("Save correction") : gettext("Score this round");
+  one("#choices").replaceChildren(
+    ...(!box && draft.canBeScored ? [button("score", "button primary large", save)] : []),
+    ...(draft.isCorrection ? [button("cancel", "button", gettext("Cancel"))] : []),
+  );
+}
+
+/**
+ * @param {Draft} draft
+ * @param {PadBox} box
+ * @param {number} figure
+ */
+function key(draft, box, figure) {
+  const element = button(`key-${figure}`, "button key", String(figure));
+  element.dataset.figure = String(figure);
+  element.setAttribute("aria-disabled", String(!draft.allows(box, figure)));
+  element.classList.toggle("as-bid", box.kind === "tricks" && figure === draft.figures.bids[box.seat]);
+  return element;
+}
+
+/**
+ * @param {PadData} pad
+ * @param {Draft} draft
+ * @param {PadBox} box
+ */
+function question(pad, { deal, figures, barredBid }, { kind, seat }) {
+  const facts = { name: pad.names[seat], cards: deal.cards, sum: sum(figures[kind]), barred: barredBid ?? "" };
+  let lines = [gettext("What does %(name)s bid?"), gettext("Bid so far: %(sum)s of %(cards)s")];
+  if (kind === "tricks") {
+    lines = [gettext("How many did %(name)s win?"), gettext("Tricks so far: %(sum)s of %(cards)s")];
+  } else if (seat === deal.dealer && barredBid !== null) {
+    lines[1] = gettext("Not %(barred)s: the bids may not add up to %(cards)s.");
+  }
+  return lines.map((line) => fill(line, facts));
+}
+
+/** @param {Draft} draft */
+function verdict({ deal, figures, canBeScored, isCorrection }) {
+  const hint = gettext("Tap a box to change it.");
+  if (canBeScored) return isCorrection ? [hint, ""] : [gettext("The tricks add up."), hint];
+  const fault = gettext("The tricks add up to %(sum)s, but must add up to %(cards)s.");
+  return [fill(fault, { sum: sum(figures.tricks), cards: deal.cards }), hint];
+}

@@ -1,0 +1,39 @@
+"""Small score pads, kept through the services."""
+
+from games.models import Seat
+from games.rules import HouseRules, Order
+from games.selectors.pad import Line, read_pad
+from games.selectors.pad_players import Player
+from games.selectors.tables import get_table
+from games.services import pad_players, pads
+
+TWO_ROUNDS = HouseRules(order=Order.UP, largest_hand=2)
+# The first seat deals, then the second. The totals come to 23, 20 and 0.
+FIRST_WINS = [((1, 0, 1), (1, 0, 0)), ((2, 0, 1), (2, 0, 0))]
+# And here to 10, 23 and 10.
+SECOND_WINS = [((1, 1, 0), (0, 1, 0)), ((0, 2, 1), (0, 2, 0))]
+
+
+def start_pad(keeper, *players, house=TWO_ROUNDS, **options):
+    """Each player is a user or a bare name."""
+    listed = [Player(p) if isinstance(p, str) else Player(p.name, p) for p in players]
+    return pads.create(keeper=keeper, players=listed, house=house, **options).code
+
+
+def enter(code, number, bids, tricks=None, *, was=None):
+    table = get_table(code)
+    was = was or read_pad(table).lines[number - 1]
+    pads.enter(code=code, by=table.host_id, number=number, line=Line(bids, tricks), was=was)
+
+
+def fill(code, rounds=FIRST_WINS):
+    for number, (bids, tricks) in enumerate(rounds, start=1):
+        enter(code, number, bids, tricks)
+    return code
+
+
+def accept(code, *users):
+    for user in users:
+        seat_ids = Seat.objects.filter(game__code=code).values_list("pk", flat=True)
+        pad_players.answer(user=user, seat_ids=list(seat_ids), accept=True)
+    return code
