@@ -7,6 +7,7 @@ from django.utils import timezone
 from games import bots
 from games.live import botwork
 from games.live.database import run
+from games.live.thinking import Thinkers
 from games.models import Game
 from games.selectors.tables import get_table
 from games.services import hosting, presence
@@ -19,11 +20,11 @@ def table(ada):
     return play_until(start_game(ada, bots=2), lambda table: table.to_move.is_moved_by_bot)
 
 
-async def poll_to_rest(*, processes=1):
+async def poll_to_rest(*, processes=1, thinkers=None):
     """Polls as fresh processes would, and waits for the work that they find."""
     found = []
     for _ in range(processes):
-        await botwork.BotWork(found.append).poll()
+        await botwork.BotWork(found.append, thinkers or Thinkers(workers=1, niceness=0)).poll()
     await asyncio.gather(*found)
 
 
