@@ -1,5 +1,6 @@
 """Starting a score pad, and changing its details."""
 
+from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any
 
@@ -49,7 +50,7 @@ class DayField(forms.DateField):
             raise forms.ValidationError(_("Choose a date from 1900 up to today."))
 
 
-class PadDetailsForm(forms.Form):
+class PadForm(forms.Form):
     day = DayField()
     watchers_allowed = forms.BooleanField(
         label=_("Let anyone with the link follow"),
@@ -59,7 +60,21 @@ class PadDetailsForm(forms.Form):
     )
 
 
-class NewPadForm(PadDetailsForm):
+class PadDetailsForm(PadForm):
+    def __init__(self, *args: Any, dealers: Sequence[str], **kwargs: Any) -> None:
+        """`dealers` are the players' names, for as long as the first dealer can be changed."""
+        super().__init__(*args, **kwargs)
+        if dealers:
+            self.fields["dealer"] = forms.TypedChoiceField(
+                label=_("Deals first"),
+                choices=list(enumerate(dealers)),
+                coerce=int,
+                required=False,
+                empty_value=None,
+            )
+
+
+class NewPadForm(PadForm):
     """Rows left empty are skipped. Once it is valid, `names` and `first_dealer` leave them out."""
 
     dealer = forms.IntegerField(required=False, initial=0, min_value=0, max_value=rules.MAX_SEATS - 1)

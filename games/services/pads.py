@@ -105,6 +105,20 @@ def set_day(*, code: str, by: int, day: date) -> None:
             tallies.recount_games(game, since=ended_before)
 
 
+def set_first_dealer(*, code: str, by: int, position: int) -> None:
+    """Any bids so far were asked for in the wrong order, so they go."""
+    with changes.locked(code) as table:
+        changes.require_keeper(table, by)
+        first = Round.objects.filter(game=table.id, number=1)
+        if first.filter(dealer=position).exists():
+            return
+        if table.sheet:
+            raise refusals.Refusal(_("The first dealer can’t be changed once a round is scored."))
+        first.update(dealer=position)
+        Bid.objects.filter(round__in=first).delete()
+        changes.reread_and_save(table)
+
+
 def discard(*, code: str, by: int) -> None:
     with changes.locked(code) as table:
         changes.require_keeper(table, by)
@@ -192,7 +206,11 @@ def _settle(before: Table, *, is_correction: bool) -> None:
     table = tables.read_table(before.code)
     if len(table.sheet) == len(table.house.hand_sizes):
         _close(table, Game.Status.FINISHED)
-        tallies.recount_games(Game.objects.filter(pk=table.id))
+        game = Game.objects.filter(pk=table.id)
+        if table.in_play and game.filter(played_on=None).exists():  # It ends now, after every other game.
+            tallies.count_game(table.id)
+        else:
+            tallies.recount_games(game)
     elif table.is_over and is_correction:
         _close(table, Game.Status.UNFINISHED)
     elif table.is_over:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -15,7 +15,7 @@ from games import refusals, rules
 from games.models import Game
 from games.pad_forms import NewPadForm, PadDetailsForm, SeatNameForm
 from games.selectors import tables
-from games.selectors.pad import day_played
+from games.selectors.pad import day_played, read_pad
 from games.selectors.pad_players import AddressBook, Player
 from games.selectors.table import Table
 from games.services import hosting, pad_players, pads
@@ -48,7 +48,8 @@ def new_pad(request: HttpRequest) -> HttpResponse:
                 players=[_find(book, name) for name in form.names],
                 first_dealer=form.first_dealer,
                 house=context["house_form"].house,
-                **{name: form.cleaned_data[name] for name in PadDetailsForm.base_fields},
+                day=form.cleaned_data["day"],
+                watchers_allowed=form.cleaned_data["watchers_allowed"],
             )
             return redirect("games:pad", game.code)
         except (refusals.Refusal, limits.RateLimited) as refusal:
@@ -58,13 +59,10 @@ def new_pad(request: HttpRequest) -> HttpResponse:
 
 @keepers_page
 def details(request: HttpRequest, table: Table) -> HttpResponse:
-    """The date and who may follow, and each name's form, all post here."""
+    """The game's form, and each name's, all post here."""
     book = AddressBook(signed_in_user(request))
     is_naming = "seat" in request.POST
-    initial = {"day": day_played(table), "watchers_allowed": table.watchers_allowed}
-    form = PadDetailsForm(
-        request.POST if request.method == "POST" and not is_naming else None, initial=initial
-    )
+    form = _details_form(table, request.POST if request.method == "POST" and not is_naming else None)
     naming = SeatNameForm(request.POST if is_naming else None)
     if form.is_valid() or naming.is_valid():
         try:
@@ -134,6 +132,15 @@ def _starting_point(request: HttpRequest, book: AddressBook) -> tuple[dict[str, 
     return initial, earlier.house
 
 
+def _details_form(table: Table, data: QueryDict | None) -> PadDetailsForm:
+    initial = {
+        "day": day_played(table),
+        "watchers_allowed": table.watchers_allowed,
+        "dealer": read_pad(table).deals[0].dealer,
+    }
+    return PadDetailsForm(data, initial=initial, dealers=[] if table.sheet else [s.name for s in table.seats])
+
+
 def _find(book: AddressBook, typed: str) -> Player:
     player = book.find(typed)
     if (
@@ -161,6 +168,8 @@ def _name_seat(request: HttpRequest, table: Table, book: AddressBook, form: Seat
 
 def _save_details(request: HttpRequest, table: Table, form: PadDetailsForm) -> None:
     keeper, watchers = signed_in_user(request).pk, form.cleaned_data["watchers_allowed"]
+    if (dealer := form.cleaned_data.get("dealer")) is not None:
+        pads.set_first_dealer(code=table.code, by=keeper, position=dealer)
     if day := form.cleaned_data["day"]:
         pads.set_day(code=table.code, by=keeper, day=day)
     hosting.set_options(code=table.code, by=keeper, call_url=table.call_url, watchers_allowed=watchers)

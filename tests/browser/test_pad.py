@@ -19,8 +19,8 @@ def test_a_game_is_kept_through_a_spell_offline_while_another_phone_follows(pers
     keeper = person(ada, size=PHONE).visit("/")
     page = keeper.page
     page.get_by_role("link", name="Score pad").click()
-    page.get_by_label("Player 2", exact=True).fill("Gran")
-    page.get_by_label("Player 3", exact=True).fill("Zoë")
+    page.get_by_role("textbox", name="Player 2").fill("Gran")
+    page.get_by_role("textbox", name="Player 3").fill("Zoë")
     page.get_by_label("Player 3 deals first").check()
     page.get_by_text("House rules").click()
     page.get_by_label("Cards in the largest hand").select_option("2")

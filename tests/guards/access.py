@@ -104,8 +104,8 @@ ROUTES = {
     "admin:app_list": Rule(STAFF, args={"app_label": "games"}),
     "admin:login": Rule(ALL, ALL, {"username": "admin", "password": PASSWORD}),
     "admin:logout": Rule(post=STAFF),
-    "admin/password_change/": Rule(SIGNED_IN, SIGNED_IN, NEW_PASSWORD),  # Leads to accounts:password.
-    "admin:password_change": Rule(SIGNED_IN, SIGNED_IN, NEW_PASSWORD),
+    "admin/password_change/": Rule(SIGNED_IN, data=NEW_PASSWORD),  # Only leads to accounts:password.
+    "admin:password_change": Rule(SIGNED_IN, data=NEW_PASSWORD),
     "admin:password_change_done": Rule(STAFF),
     "admin:jsi18n": Rule(STAFF),
     "admin:autocomplete": Rule(),

@@ -15,7 +15,8 @@ from accounts.models import SignUpPolicy
 from accounts.services import links, users
 from games.models import Game, Seat
 from games.rules import HouseRules
-from games.services import hosting, lobby, presence
+from games.selectors.tables import get_table
+from games.services import hosting, lobby, presence, reviews
 from tests.factories import UserFactory
 from tests.guards.access import ADMIN, SIGNED_IN, STAFF
 from tests.helpers import gather, play_until
@@ -91,6 +92,7 @@ class Scene:
         elif stage == "over":
             play_until(code, lambda table: table.sheet)
             hosting.end_early(code=code, by=host)
+            reviews.ask_for(get_table(code))  # Or the first look at its page would queue it.
 
     def allow_watchers(self):
         hosting.set_options(code=self.code, by=self.users["host"].pk, call_url="", watchers_allowed=True)

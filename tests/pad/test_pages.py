@@ -105,6 +105,13 @@ def test_all_of_a_keepers_invitations_are_accepted_at_once(pad, ada, bo):
     assert (game["real_cards"], game["rounds"][0]["hand"], game["rounds"][1]["total"]) == (True, None, 20)
 
 
+def test_the_first_dealer_can_be_changed_until_a_round_is_scored(pad, ada):
+    press(ada, pad, "pad/details", dealer=2)
+    enter(pad, 1, (1, 0, 1), (1, 0, 0))
+    press(ada, pad, "pad/details", dealer=1)
+    assert [deal["dealer"] for deal in visit(ada, pad, "pad/").context["pad"]["deals"]] == [2, 0]
+
+
 def test_the_details_page_changes_the_date_and_a_name(pad, ada):
     gran = get_table(fill(pad)).seats[2].id
     press(ada, pad, "pad/details", day="2001-02-03")

@@ -1,10 +1,11 @@
 // The keeper's page: turns taps and keys into entries.
+import "../awake.js";
 import { connect } from "../connection.js";
 import { all, fill, make, one, targetOf } from "../dom.js";
 import { Draft } from "./draft.js";
 import { Ledger } from "./ledger.js";
 import { Outbox } from "./outbox.js";
-import { drawEnd, drawRound, say } from "./round.js";
+import { drawEnd, drawRound, revealCurrentBox, say } from "./round.js";
 import { drawSheet } from "./sheet.js";
 import { Stored } from "./stored.js";
 
@@ -91,7 +92,7 @@ function write(draft, box, figure) {
   keep(deal.number, figures);
   tapped = null;
   draw();
-  document.querySelector(".box[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  revealCurrentBox();
 }
 
 /** @param {Draft} draft */

@@ -1,5 +1,5 @@
 // Draws the round in hand: who deals, each player's boxes, and the keypad.
-import { fill, make, one } from "../dom.js";
+import { all, fill, make, one } from "../dom.js";
 import { sum } from "./draft.js";
 import { button, heading, signed } from "./sheet.js";
 
@@ -38,6 +38,14 @@ export function drawRound({ pad, sheet }, draft, box) {
   one("#grid").hidden = false;
   one("#players").replaceChildren(...rows);
   drawKeypad(pad, draft, box);
+}
+
+/** Just clear of the keypad and no further, so that the keys stay under the finger. */
+export function revealCurrentBox() {
+  for (const box of all(".box[aria-current=true]")) {
+    box.style.scrollMarginBottom = `${one("#keypad").offsetHeight + 3}px`;
+    box.scrollIntoView({ block: "nearest" });
+  }
 }
 
 /** @param {Ledger} ledger */
