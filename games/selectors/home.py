@@ -29,7 +29,10 @@ def played_or_kept_by(user: User) -> Q:
 
 def open_games(user: User) -> list[OpenGame]:
     """Those waiting on the user first, then the most recently played."""
-    open_now = Game.objects.filter(played_or_kept_by(user), status__in=Game.OPEN)
+    closed = set(Game.Status) - set(
+        Game.OPEN
+    )  # Excluded, or SQLite would walk every open game by its status.
+    open_now = Game.objects.filter(played_or_kept_by(user)).exclude(status__in=closed)
     scored = Max("rounds__number", filter=Q(rounds__scores__isnull=False), default=0)
     games = list(with_seats(open_now.annotate(scored=scored)))
     secret = [game for game in games if game.house.secret_bids]

@@ -41,10 +41,12 @@ def test_a_game_is_kept_through_a_spell_offline_while_another_phone_follows(pers
     expect(follower.page.locator(".sheet tfoot td")).to_have_text(["11", "10", "0"])
     assert violations(follower.page) == []
 
-    page.route("**/enter/", lambda request: request.abort())
+    keeper.context.set_offline(True)
     page.keyboard.type("002")  # Ada deals and bids last, so her 2 is barred.
     page.keyboard.type("1110\n")
     keeper.sees("No connection")
+    page.route("**/enter/", lambda request: request.abort())  # The page can load, but still can't send.
+    keeper.context.set_offline(False)
     page.reload()
     keeper.button("Correct round 1").click()
     page.locator("#bids-1").click()

@@ -1,6 +1,7 @@
 import os
 import sqlite3
 from contextlib import closing
+from datetime import date
 from io import StringIO
 
 import pytest
@@ -13,6 +14,7 @@ from games.selectors import tables
 from sevenup.backups import archive, rows
 from tests.factories import UserFactory
 from tests.helpers import gather, move
+from tests.pad.sheets import fill, start_pad
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -142,3 +144,12 @@ def test_another_secret_key_is_pointed_out(client, ada, settings, tmp_path):
     assert "secret key" not in command("restore", "--check", tmp_path / "site.backup")
     settings.SECRET_KEY = "another"
     assert "another secret key" in command("restore", "--check", tmp_path / "site.backup")
+
+
+def test_a_score_pad_comes_back_with_its_date_and_invitations(ada, bo, tmp_path):
+    code = fill(start_pad(ada, ada, bo, "Gran", day=date(1987, 12, 25)))
+    command("backup", tmp_path / "site.backup")
+    Game.objects.all().delete()
+    command("restore", "--no-input", tmp_path / "site.backup")
+    assert (Game.objects.get().played_on, bo.invitations.count()) == (date(1987, 12, 25), 1)
+    assert tables.read_table(code).totals == (23, 20, 0)

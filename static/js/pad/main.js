@@ -49,7 +49,7 @@ function draw() {
 
 function statusWords() {
   if (ledger.trouble === "signed out") return gettext("Reload this page and sign in. Your entries are kept on this device.");
-  if (ledger.trouble) return gettext("No connection. Carry on: your entries are kept here, and sent when it is back.");
+  if (ledger.trouble) return gettext("No connection. Carry on: your entries will be sent later.");
   const isEnded = ledger.pad.status === "unfinished" && !corrected;
   return isEnded ? gettext("This game was ended early. A new entry takes it up again.") : "";
 }
