@@ -19,7 +19,7 @@ from tqdm import tqdm
 from benchmarks import peer
 from games import bots, rules
 
-PLAYERS = ("random", "peer", *bots.LEVELS)
+PLAYERS = ("random", "peer", "fair-peer", *bots.LEVELS)
 HELD_OUT = 1_000_000  # Seeds from here on are for reports. Tune on lower ones.
 
 
@@ -29,6 +29,8 @@ def decide(player: str, round_: rules.Round, rng: random.Random) -> rules.Move:
     seed = rng.getrandbits(31)
     if player == "peer":
         return peer.choose(round_, seed)
+    if player == "fair-peer":
+        return peer.choose_fairly(round_, seed)
     return bots.choose(rules.view_of(round_, round_.turn), player, seed=seed)
 
 

@@ -63,13 +63,12 @@ async def test_several_processes_polling_make_a_move_once(table, ada, caplog):
     await run(Game.objects.update, due_at=timezone.now())
     gate = asyncio.Barrier(3)
 
-    async def think_together(choose, *args):
-        await gate.wait()
-        return choose(*args)
+    class InStep(Thinkers):
+        async def bot_move(self, view, level):
+            await gate.wait()
+            return await super().bot_move(view, level)
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(asyncio, "to_thread", think_together)
-        await poll_to_rest(processes=3)
+    await poll_to_rest(processes=3, thinkers=InStep(workers=1, niceness=0))
     assert ((await run(get_table, table.code)).step, caplog.text) == (table.step + 1, "")
 
 
