@@ -1,8 +1,20 @@
+import os
+import random
+import secrets
+
 import pytest
 
 from sevenup import limits
 from tests.factories import UserFactory
 from tests.helpers import gather, start_game
+
+
+@pytest.fixture(autouse=True)
+def seeded_deals(monkeypatch):
+    """The same deals on every run, in this process. TEST_SEED picks others."""
+    rng = random.Random(os.environ.get("TEST_SEED", "7"))
+    monkeypatch.setattr(secrets, "SystemRandom", lambda: rng)
+    monkeypatch.setattr(secrets, "randbelow", rng.randrange)
 
 
 @pytest.fixture

@@ -42,6 +42,8 @@ function follow(state) {
   config.version = state.version;
   if (state.rematch && state.rematch !== config.rematch) {
     goTo(state.rematch);
+  } else if (state.status === "lobby" && state.you === null && typeof before?.you === "number") {
+    location.assign("?unseated");
   } else if (before ? before.status !== state.status : state.turn !== null) {
     location.reload();
   } else {

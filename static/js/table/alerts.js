@@ -1,26 +1,17 @@
 // Ways to get a player's attention, each as they have asked for it.
+import "../awake.js";
 import { make, one } from "../dom.js";
 import { prefers } from "../preferences.js";
 
 const plainTitle = document.title;
 /** @type {AudioContext | null} */
 let audio = null;
-/** @type {WakeLockSentinel | null} */
-let wakeLock = null;
 
 // Browsers allow sound only once the page has been touched.
 for (const gesture of ["click", "keyup"]) {
   document.addEventListener(gesture, () => {
     if (prefers("sound")) void (audio ??= new AudioContext()).resume();
-    void stayAwake();
   });
-}
-document.addEventListener("visibilitychange", stayAwake);
-void stayAwake();
-
-async function stayAwake() {
-  if (document.hidden || (wakeLock && !wakeLock.released)) return;
-  wakeLock = (await navigator.wakeLock?.request("screen").catch(() => null)) ?? null;
 }
 
 /** @param {string} prompt empty when it isn't my turn */
