@@ -26,6 +26,9 @@ class Forbidden(Refusal):
 class Stale(Refusal):
     code = "stale"
 
+    def __init__(self, message: StrOrPromise = "") -> None:
+        super().__init__(message or _("The game has moved on."))
+
 
 class NotYourTurn(Refusal):
     code = "not_your_turn"

@@ -26,7 +26,7 @@ def move(table):
     seat = table.to_move
     choice = bots.choose(table.view(seat.position), "easy")
     if seat.is_moved_by_bot:
-        return play.make_bot_move(code=table.code, step=table.step, move=choice)
+        return play.make_bot_move(code=table.code, position=seat.position, step=table.step, move=choice)
     return play.make_move(code=table.code, user_id=seat.user_id, step=table.step, move=choice)
 
 

@@ -16,6 +16,7 @@ class Reason(Enum):
     DUCK = auto()
     LEAST_RISK = auto()
     BID_IS_LOST = auto()
+    LIMIT_THE_DAMAGE = auto()
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,7 +51,7 @@ def _reason(
         return Reason.LIKELIEST_BID if makes_bid[move] == max(makes_bid.values()) else Reason.BEST_PAYING_BID
     need = (view.bids[view.seat] or 0) - view.taken[view.seat]
     if not 0 <= need <= len(view.hand):
-        return Reason.BID_IS_LOST
+        return Reason.BID_IS_LOST if view.house.miss is rules.Miss.TRICKS else Reason.LIMIT_THE_DAMAGE
     if need:
         return Reason.TAKE_A_NEEDED_TRICK if chances[move] >= 0.5 else Reason.WAIT_FOR_A_LATER_TRICK
     return Reason.DUCK if chances[move] < 0.5 else Reason.LEAST_RISK

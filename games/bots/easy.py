@@ -50,7 +50,8 @@ def _play(view: SeatView) -> Card:
         (move for move in view.legal if isinstance(move, str)),
         key=lambda card: (suit_of(card) == view.trump, rank_of(card)),
     )
-    wants_trick = view.taken[view.seat] != view.bids[view.seat]
+    bid, taken, points = view.bids[view.seat] or 0, view.taken[view.seat], view.house.points
+    wants_trick = taken < bid or points(bid=bid, tricks=taken + 1) > points(bid=bid, tricks=taken)
     if not view.trick:
         return cards[-1] if wants_trick else cards[0]
     winners = [card for card in cards if holds_trick(card, view)]

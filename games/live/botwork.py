@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import time
 from collections.abc import Callable, Coroutine
 from datetime import timedelta
 
@@ -18,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 MINDER = "medium"  # The bot that plays for an absent person, and when the turn timer runs out.
 LONGEST_WAIT = 10  # Anything later is left to the poll.
+RESTART_GRACE = 15  # Seconds for pages to reconnect, before a new process lets anyone's time run out.
 HEAD_START = timedelta(seconds=0.5)  # For the process whose move made it due.
 
 
@@ -25,6 +27,7 @@ class BotWork:
     def __init__(self, spawn: Callable[[Coroutine[None, None, None]], None], thinkers: Thinkers) -> None:
         self._spawn = spawn
         self._thinkers = thinkers
+        self._started = time.monotonic()
         self._wakers: dict[str, asyncio.Event] = {}
 
     def wake(self, code: str) -> None:
@@ -59,7 +62,9 @@ class BotWork:
         table, due_at = found
         seat = table.to_move
         view = seat and table.view(seat.position)
-        if not (seat and view):
+        if not (seat and view) or (
+            not seat.is_moved_by_bot and time.monotonic() < self._started + RESTART_GRACE
+        ):
             return
         # Sleeping through a person's time would hold up the bots that follow their move.
         if (due_at - timezone.now()).total_seconds() > (LONGEST_WAIT if seat.is_moved_by_bot else 0):
@@ -67,4 +72,6 @@ class BotWork:
         move = await self._thinkers.bot_move(view, seat.bot_level or MINDER)
         await asyncio.sleep((due_at - timezone.now()).total_seconds())
         with contextlib.suppress(refusals.Stale, refusals.Paused):
-            await database.run(play.make_bot_move, code=code, step=table.step, move=move)
+            await database.run(
+                play.make_bot_move, code=code, position=seat.position, step=table.step, move=move
+            )

@@ -13,7 +13,7 @@ from games.live import frames
 from games.live.thinking import Thinkers
 from games.rules import SeatView
 from games.selectors import tables
-from games.services.changes import require_seat
+from games.services.changes import require_current, require_seat
 from sevenup import limits
 
 logger = logging.getLogger(__name__)
@@ -27,8 +27,7 @@ def view_to_coach(*, code: str, user_id: int | None, step: int) -> SeatView:
     seat = require_seat(table, user_id)
     if not table.coached:
         raise refusals.Forbidden(_("This table plays without the coach."))
-    if step != table.step:
-        raise refusals.Stale(_("The game has moved on."))
+    require_current(table, step)
     view = table.view(seat.position)
     if not view or not (table.in_play and view.legal):
         raise refusals.NotYourTurn(_("It isn’t your turn."))
@@ -70,4 +69,7 @@ def _why(reason: Reason) -> str:
         Reason.DUCK: _("You have the tricks that you bid, and this card should lose."),
         Reason.LEAST_RISK: _("You want no more tricks, but that is hard now, and this card costs you least."),
         Reason.BID_IS_LOST: _("Your bid is out of reach, so play for tricks and to upset the others’ bids."),
+        Reason.LIMIT_THE_DAMAGE: _(
+            "Your bid is out of reach, and this card loses you least against the others."
+        ),
     }[reason]

@@ -21,6 +21,7 @@ class TakeBack(models.Model):
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="take_backs")
     moves = models.JSONField(help_text="The move in question and those after it, each as [position, move].")
     agreed = models.JSONField(default=list, help_text="The positions of those who have said yes.")
+    step = models.PositiveBigIntegerField(default=0, help_text="The game's, when this was asked.")
     status = models.CharField(max_length=9, choices=Status, default=Status.ASKED)
     asked_at = models.DateTimeField(default=timezone.now)
 

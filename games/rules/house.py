@@ -88,16 +88,20 @@ class HouseRules:
         return self.forehead and cards == 1
 
     @property
+    def _cards_to_deal(self) -> int:
+        return len(DECK) - self.turns_up_trump(self.largest_hand)
+
+    @property
     def most_seats(self) -> int:
         """As many as the deck can serve in the largest hand."""
-        return min(MAX_SEATS, (len(DECK) - self.turns_up_trump(self.largest_hand)) // self.largest_hand)
+        return min(MAX_SEATS, self._cards_to_deal // self.largest_hand)
 
     def check(self, seats: int = MIN_SEATS) -> None:
         """Raises an ImpossibleRules that says why this many can't play by these rules."""
         if self.secret_bids and self.dealers_limit:
             raise errors.LimitNeedsOpenBids
         if seats > self.most_seats:
-            most = (len(DECK) - self.turns_up_trump(self.largest_hand)) // seats
+            most = self._cards_to_deal // seats
             raise errors.DeckTooSmall(seats=seats, cards=self.largest_hand, most=most)
 
     @property

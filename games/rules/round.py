@@ -128,9 +128,9 @@ class Round:
         finished = Trick(plays, winning_play(plays, self.trump).seat)
         return replace(self, tricks=(*self.tricks, finished), trick=())
 
-    def has_revealed_since(self, seat: int, move: Move) -> bool:
-        """Whether the seat has learnt a secret since that move of its own, which undoing it would abuse."""
-        if self.house.is_blind(self.cards) and not self.hand(seat):
+    def has_revealed_since(self, move: Move) -> bool:
+        """Whether a secret has come out since that move was made, which undoing it would abuse."""
+        if self.house.is_blind(self.cards) and self.plays:
             return True
         return isinstance(move, int) and self.house.secret_bids and self.phase is not Phase.BIDDING
 

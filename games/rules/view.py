@@ -15,7 +15,6 @@ class SeatView:
     phase: Phase
     dealer: int
     cards: int
-    turn: int | None
     trump_card: Card | None
     trump: Suit | None
     bids: tuple[int | None, ...]
@@ -59,7 +58,6 @@ def view_of(round_: Round, seat: int | None) -> SeatView:
         phase=round_.phase,
         dealer=round_.dealer,
         cards=round_.cards,
-        turn=round_.turn,
         trump_card=round_.trump_card,
         trump=round_.trump,
         bids=bids,

@@ -123,7 +123,7 @@ class Table:
         if not (self.house.take_backs and self.in_play and self.round) or self.open_take_back:
             return None
         last = self.last_choice
-        return last.position if last and not self.round.has_revealed_since(last.position, last.move) else None
+        return last.position if last and not self.round.has_revealed_since(last.move) else None
 
     @property
     def open_take_back(self) -> TakeBackRequest | None:

@@ -24,9 +24,9 @@ def due_at(table: Table) -> datetime | None:
     else:
         delay = _on_show(table) + BOT_THINKING if settings.BOT_DELAY is None else float(settings.BOT_DELAY)
     # Counted from the last move, so that chat can't keep putting it off.
-    due = (table.moved_at or timezone.now()) + timedelta(seconds=delay)
-    asked = table.open_take_back
-    return max(due, asked.asked_at + TAKE_BACK_PATIENCE) if asked else due
+    since = table.moved_at or timezone.now()
+    due, asked = since + timedelta(seconds=delay), table.open_take_back
+    return max(due, max(since, asked.asked_at) + TAKE_BACK_PATIENCE) if asked else due
 
 
 def bot_may_move(table: Table) -> bool:

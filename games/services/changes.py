@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
-from games import refusals
+from games import refusals, rules
 from games.models import Game
 from games.selectors import tables, timing
 from games.selectors.table import Table, TableSeat
@@ -66,6 +66,20 @@ def require_seat(table: Table, user_id: int | None) -> TableSeat:
     if seat is None:
         raise refusals.Forbidden(_("Only the players at this table can do that."))
     return seat
+
+
+def require_current(table: Table, step: int) -> None:
+    """Secret bids are made all at once, so they don't put each other's `step` out of date."""
+    round_, leeway = table.round, 0
+    if round_ and table.house.secret_bids and round_.phase is rules.Phase.BIDDING:
+        leeway = round_.seats - round_.bids.count(None)
+    if not table.step - leeway <= step <= table.step:
+        raise refusals.Stale
+
+
+def require_unpaused(table: Table) -> None:
+    if table.paused:
+        raise refusals.Paused(_("The game is paused."))
 
 
 def require_host(table: Table, user_id: int) -> None:

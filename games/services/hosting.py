@@ -10,7 +10,7 @@ from games import refusals
 from games.models import Game, Seat
 from games.selectors import tables
 from games.selectors.table import Table, TableSeat
-from games.services import changes, lobby, pads, play
+from games.services import changes, lobby, pads, play, take_backs
 
 # A tablet left awake on the sofa is connected, yet its owner is just as absent.
 IDLE_AFTER = timedelta(seconds=60)
@@ -32,16 +32,27 @@ def mind_seat(*, code: str, by: int, position: int) -> None:
         if seat is None or position not in absent:
             raise refusals.Refusal(_("A bot can only mind the seat of someone who is away."))
         Seat.objects.filter(pk=seat.id).update(minded=True)
-        changes.reread_and_save(table)
+        if table.open_take_back:
+            take_backs.settle(code)
+        else:
+            changes.reread_and_save(table)
 
 
 def end_early(*, code: str, by: int) -> None:
     with changes.locked(code) as table:
         if table.real_cards:
-            pads.end_early(code=code, by=by)
+            changes.require_keeper(table, by)
         else:
             _require_in_charge(table, by)
-            changes.save(play.close_game(table, Game.Status.UNFINISHED))
+        if table.in_play:
+            close_early(table)
+
+
+def close_early(table: Table) -> None:
+    if table.real_cards:
+        pads.close_early(table)
+    else:
+        changes.save(play.close_game(table, Game.Status.UNFINISHED))
 
 
 def set_options(*, code: str, by: int, call_url: str, watchers_allowed: bool) -> None:

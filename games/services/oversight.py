@@ -8,16 +8,14 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from games import refusals
 from games.models import Game, Seat
-from games.services import changes, lobby, pads, play, tallies
+from games.services import changes, hosting, lobby, tallies
 
 
 def end_game(*, code: str) -> None:
     """Ends a game in play with the scores as they stand, or cancels one that is gathering."""
     with changes.locked(code) as table:
-        if table.in_play and table.real_cards:
-            pads.close_early(table)
-        elif table.in_play:
-            changes.save(play.close_game(table, Game.Status.UNFINISHED))
+        if table.in_play:
+            hosting.close_early(table)
         elif table.status == Game.Status.LOBBY:
             changes.reread_and_save(table, status=Game.Status.CANCELLED, ended_at=timezone.now())
         else:

@@ -79,13 +79,6 @@ def enter(*, code: str, by: int, number: int, line: Line, was: Line) -> None:
         _settle(table, is_correction=bool(stored.tricks))
 
 
-def end_early(*, code: str, by: int) -> None:
-    with changes.locked(code) as table:
-        changes.require_keeper(table, by)
-        if table.in_play:
-            close_early(table)
-
-
 def close_early(table: Table) -> None:
     _close(table, Game.Status.UNFINISHED)
     changes.reread_and_save(table)

@@ -9,7 +9,7 @@ from accounts.services import users
 from games import refusals, rules
 from games.models import Game, Seat
 from games.selectors.table import Table
-from games.services import changes, lobby, pads, play, tallies
+from games.services import changes, lobby, pads, play, take_backs, tallies
 
 
 @transaction.atomic
@@ -99,3 +99,5 @@ def _show_changes(game_ids: list[int]) -> None:
                 changes.reread_and_save(table, host=table.people[0].user_id)
             else:
                 changes.save(table)
+            if table.open_take_back and table.people:
+                take_backs.settle(code)

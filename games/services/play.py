@@ -25,12 +25,12 @@ def make_move(*, code: str, user_id: int | None, step: int, move: rules.Move) ->
         return table
 
 
-def make_bot_move(*, code: str, step: int, move: rules.Move) -> Table:
+def make_bot_move(*, code: str, position: int, step: int, move: rules.Move) -> Table:
     """For a bot's seat, a minded one, or a person whose time has run out."""
     with changes.locked(code) as table:
         seat = table.to_move
-        if seat is None or step != table.step or not timing.bot_may_move(table):
-            raise refusals.Stale(_("The game has moved on."))
+        if seat is None or (seat.position, table.step) != (position, step) or not timing.bot_may_move(table):
+            raise refusals.Stale
         return _apply(table, seat, step, move, Chooser.BOT if seat.is_moved_by_bot else Chooser.TIMER)
 
 
@@ -69,10 +69,8 @@ def _apply(table: Table, seat: TableSeat, step: int, move: rules.Move, chosen_by
 
 
 def _ask_rules(table: Table, seat: TableSeat, step: int, move: rules.Move) -> rules.Round:
-    if not table.step - _secret_bids_made(table) <= step <= table.step:
-        raise refusals.Stale(_("The game has moved on."))
-    if table.paused:
-        raise refusals.Paused(_("The game is paused."))
+    changes.require_current(table, step)
+    changes.require_unpaused(table)
     try:
         if not (table.in_play and table.round):
             raise rules.NotYourTurn
@@ -81,14 +79,6 @@ def _ask_rules(table: Table, seat: TableSeat, step: int, move: rules.Move) -> ru
         raise refusals.NotYourTurn(_("It isn’t your turn.")) from None
     except rules.IllegalMove as fault:
         raise refusals.IllegalMove(refusals.explain(fault)) from None
-
-
-def _secret_bids_made(table: Table) -> int:
-    """These are made all at once, so they don't put another seat's out of date."""
-    round_ = table.round
-    if round_ and table.house.secret_bids and round_.phase is rules.Phase.BIDDING:
-        return round_.seats - round_.bids.count(None)
-    return 0
 
 
 def _end_round(table: Table, round_: rules.Round, number: int) -> Table:

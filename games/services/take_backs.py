@@ -20,8 +20,11 @@ def ask(*, code: str, user_id: int | None, step: int) -> None:
         seat = changes.require_seat(table, user_id)
         if not table.house.take_backs:
             raise refusals.Forbidden(_("This table plays without take-backs."))
-        if table.paused:
-            raise refusals.Paused(_("The game is paused."))
+        changes.require_unpaused(table)
+        earlier = TakeBack.objects.filter(round=table.round_id)
+        # A double tap must not go on to undo the move before.
+        if step > table.step or earlier.filter(status=TakeBack.Status.GRANTED, step__gte=step).exists():
+            raise refusals.Stale
         if table.open_take_back:
             raise refusals.IllegalMove(_("A take-back is already waiting for an answer."))
         if table.may_take_back != seat.position:
@@ -31,14 +34,13 @@ def ask(*, code: str, user_id: int | None, step: int) -> None:
         assert table.round_id
         made = rounds.moves_of([table.round_id])[table.round_id]
         undone = made[max(index for index, move in enumerate(made) if move.by_person) :]
-        if not table.step - len(undone) < step <= table.step:
-            raise refusals.Stale(_("The game has moved on."))
-        earlier = TakeBack.objects.filter(round=table.round_id, seat=seat.id)
-        if settings.RATE_LIMITS and earlier.count() >= REQUESTS_A_ROUND:
+        if step <= table.step - len(undone):
+            raise refusals.Stale
+        if settings.RATE_LIMITS and earlier.filter(seat=seat.id).count() >= REQUESTS_A_ROUND:
             raise refusals.TooMany(_("That is enough take-backs for one round."))
         moves = [[move.position, move.move] for move in undone]
-        TakeBack.objects.create(round_id=table.round_id, seat_id=seat.id, moves=moves)
-        _settle(code)
+        TakeBack.objects.create(round_id=table.round_id, seat_id=seat.id, moves=moves, step=table.step)
+        settle(code)
 
 
 def answer(*, code: str, user_id: int | None, request_id: int, agree: bool) -> None:
@@ -54,11 +56,11 @@ def answer(*, code: str, user_id: int | None, request_id: int, agree: bool) -> N
             request.update(status=TakeBack.Status.WITHDRAWN)
         else:
             request.update(status=TakeBack.Status.REFUSED)
-        _settle(code)
+        settle(code)
 
 
-def _settle(code: str) -> None:
-    """Saves the game, and first undoes the moves if nobody is left to agree."""
+def settle(code: str) -> None:
+    """Saves the locked game, and first undoes the moves if nobody is left to agree."""
     table = tables.read_table(code)
     if table.open_take_back and not table.yet_to_agree:
         request = TakeBack.objects.get(pk=table.open_take_back.id)

@@ -36,10 +36,10 @@ def react(*, code: str, user_id: int | None, emoji: str) -> None:
 def nudge(*, code: str, user_id: int | None) -> None:
     """Reminds whoever is to move. The limit is on what they receive, however many send."""
     with changes.locked(code) as table:
-        seat, mover = changes.require_seat(table, user_id), table.to_move
-        if table.paused:
-            raise refusals.Paused(_("The game is paused."))
-        if mover is None or mover == seat or mover.is_moved_by_bot:
+        seat = changes.require_seat(table, user_id)
+        changes.require_unpaused(table)
+        mover = next((other for other in table.movers if other != seat and not other.is_moved_by_bot), None)
+        if mover is None:
             raise refusals.IllegalMove(_("There is nobody to nudge."))
         recent = Message.objects.filter(game=table.id, sent_at__gt=timezone.now() - NUDGE_INTERVAL)
         if settings.RATE_LIMITS and recent.filter(target=mover.position).exists():

@@ -81,6 +81,12 @@ def test_imagined_hands_respect_voids_and_read_the_bids():
     assert (suits[:, 2] == "H").mean() > 2 * (suits[:, 1] == "H").mean()
 
 
+@pytest.mark.parametrize(("miss", "card"), [(rules.Miss.TRICKS, "AC"), (rules.Miss.MINUS, "2D")])
+def test_over_its_bid_the_easy_bot_takes_tricks_only_while_they_pay(miss, card):
+    round_ = position(["AS AC 2D", "2S 3C 4C", "3S 5C 6C"], 0, 0, 0, "AS", "2S", "3S")
+    assert bots.choose(movers_view(replace(round_, house=rules.HouseRules(miss=miss))), "easy") == card
+
+
 def test_the_coach_knows_a_sure_thing():
     advice = advise(movers_view(position(["AH KH", "2C 3C", "2D 3D"])), seed=1)
     assert (advice.move, advice.reason) == (2, Reason.LIKELIEST_BID)

@@ -62,7 +62,7 @@ def test_the_timer_counts_down_and_then_moves(person, ada, bo, cy):
     expect(who.page.locator(".plate.to-move[data-clock]")).to_be_visible()
     with changes.locked(code) as table:
         changes.reread_and_save(table, moved_at=timezone.now() - timedelta(seconds=120))
-    who.reaches(1)
+    expect(who.page.locator("#stage")).to_have_attribute("data-step", "1", timeout=60_000)
     assert (Bid.objects.get().chosen_by, Game.objects.get().step) == ("timer", 1)
 
 

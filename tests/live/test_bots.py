@@ -5,13 +5,15 @@ import pytest
 from django.utils import timezone
 
 from games import bots
-from games.live import botwork
+from games.live import botwork, thinking
 from games.live.database import run
 from games.live.thinking import Thinkers
 from games.models import Game
+from games.rules import HouseRules
 from games.selectors.tables import get_table
 from games.services import hosting, presence
 from tests.helpers import play_until, start_game
+from tests.services.test_house import let_time_pass
 
 
 @pytest.fixture
@@ -22,10 +24,11 @@ def table(ada):
 
 async def poll_to_rest(*, processes=1, thinkers=None):
     """Polls as fresh processes would, and waits for the work that they find."""
-    found = []
+    found, thinkers = [], thinkers or Thinkers(workers=1, niceness=0)
     for _ in range(processes):
-        await botwork.BotWork(found.append, thinkers or Thinkers(workers=1, niceness=0)).poll()
+        await botwork.BotWork(found.append, thinkers).poll()
     await asyncio.gather(*found)
+    thinkers.stop()
 
 
 @pytest.fixture(autouse=True)
@@ -80,3 +83,15 @@ async def test_a_game_whose_bot_fails_is_postponed(table, ada, monkeypatch, capl
     await poll_to_rest()
     assert (await run(Game.objects.get)).due_at > before
     assert "postponed" in caplog.text
+
+
+@pytest.mark.django_db(transaction=True)
+async def test_a_process_that_has_just_started_lets_nobodys_time_run_out(ada, bo, cy, monkeypatch):
+    code = await run(start_game, ada, bo, cy, house=HouseRules(turn_seconds=15))
+    await run(presence.arrive, code=code, user_id=ada.pk)
+    await run(let_time_pass, code, 60)
+    monkeypatch.setattr(thinking, "BOT_PATIENCE", 0)
+    for grace, step in (3600, 0), (0, 1):
+        monkeypatch.setattr(botwork, "RESTART_GRACE", grace)
+        await poll_to_rest()
+        assert (await run(get_table, code)).step == step

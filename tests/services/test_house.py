@@ -7,11 +7,11 @@ import pytest
 from django.utils import timezone
 
 from games import refusals, rules
-from games.live import frames
+from games.live import coaching, frames
 from games.models import Bid, Game
 from games.rules import HouseRules
 from games.selectors import replay, tables, timing
-from games.services import changes, hosting, lobby, play, presence
+from games.services import changes, hosting, lobby, play, presence, talk
 from tests.factories import UserFactory
 from tests.helpers import gather, move, play_to_end, start_game
 from tests.rules.playouts import random_house
@@ -98,9 +98,30 @@ def test_bots_make_their_secret_bids_without_waiting_for_people(ada):
     assert [seat.user_id for seat in table.movers] == [ada.pk]
 
 
+def test_a_bid_chosen_for_one_seat_never_lands_on_another(ada, bo):
+    table = tables.get_table(start_game(ada, bo, bots=1, house=SECRET))
+    with pytest.raises(refusals.Stale):
+        play.make_bot_move(code=table.code, position=1, step=0, move=0)
+
+
+def test_the_coach_and_nudges_allow_for_other_secret_bids(ada, bo, cy):
+    code = gather(ada, bo, cy, house=SECRET)
+    lobby.set_coached(code=code, by=ada.pk, coached=True)
+    lobby.start(code=code, by=ada.pk)
+    first, second = move(tables.get_table(code)).movers
+    assert coaching.view_to_coach(code=code, user_id=second.user_id, step=0).seat == second.position
+    talk.nudge(code=code, user_id=first.user_id)
+    assert tables.get_table(code).talk[-1].target == second.position
+
+
 def let_time_pass(code, seconds):
     with changes.locked(code) as table:
         return changes.reread_and_save(table, moved_at=timezone.now() - timedelta(seconds=seconds))
+
+
+def time_out(code):
+    table = tables.get_table(code)
+    return play.make_bot_move(code=code, position=table.round.turn, step=table.step, move=0)
 
 
 def test_when_time_runs_out_a_bot_makes_that_one_move(ada, bo, cy):
@@ -108,13 +129,13 @@ def test_when_time_runs_out_a_bot_makes_that_one_move(ada, bo, cy):
     game = Game.objects.get(code=code)
     assert game.due_at - game.moved_at == timedelta(seconds=120)
     with pytest.raises(refusals.Stale):
-        play.make_bot_move(code=code, step=0, move=0)
+        time_out(code)
     assert timing.seconds_left(let_time_pass(code, 121)) == 0
-    table = play.make_bot_move(code=code, step=0, move=0)
+    table = time_out(code)
     assert Bid.objects.get().chosen_by == "timer"
     assert not any(seat.minded for seat in table.seats)
     with pytest.raises(refusals.Stale):
-        play.make_bot_move(code=code, step=1, move=0)
+        time_out(code)
 
 
 def test_the_timer_starts_afresh_for_the_first_person_back_but_not_for_the_second(ada, bo, cy):

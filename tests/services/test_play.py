@@ -57,7 +57,7 @@ def test_nobody_moves_in_the_lobby(lobby_code, ada):
 
 def test_a_bot_never_moves_for_a_person(game_code):
     with pytest.raises(refusals.Stale):
-        play.make_bot_move(code=game_code, step=0, move=0)
+        play.make_bot_move(code=game_code, position=tables.get_table(game_code).round.turn, step=0, move=0)
 
 
 @pytest.mark.django_db(transaction=True)

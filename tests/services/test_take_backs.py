@@ -6,7 +6,7 @@ from games import refusals
 from games.models import Game, TakeBack
 from games.rules import HouseRules, Order
 from games.selectors import tables, timing
-from games.services import play, take_backs
+from games.services import hosting, play, take_backs
 from tests.helpers import move, play_to_end, play_until, start_game
 
 HOUSE = HouseRules(take_backs=True, order=Order.DOWN, largest_hand=3)
@@ -61,12 +61,33 @@ def test_alone_with_bots_it_is_granted_at_once_and_their_moves_go_too(ada):
     assert (table.round, table.step) == (before.round, before.step + 3)
 
 
+def test_a_double_tap_undoes_one_move(ada):
+    seen = move(
+        play_until(start_game(ada, bots=2, house=HOUSE), lambda t: t.round.turn == 0 and t.round.plays)
+    )
+    table = ask(seen)
+    with pytest.raises(refusals.Stale):
+        ask(seen)
+    assert tables.get_table(seen.code) == table
+
+
+def test_it_is_granted_when_a_bot_is_set_to_mind_the_last_to_agree(ada, bo):
+    before = play_until(start_game(ada, bo, bots=1, house=HOUSE), lambda table: table.round.turn == 0)
+    ask(move(before))
+    hosting.mind_seat(code=before.code, by=ada.pk, position=1)
+    assert tables.get_table(before.code).round == before.round
+
+
 def test_bots_wait_for_the_answer(ada, bo):
     code = start_game(ada, bo, bots=1, house=HOUSE)
     table = ask(play_until(code, lambda t: t.round.turn == 2 and t.last_choice))
     assert Game.objects.get().due_at == table.take_back.asked_at + timing.TAKE_BACK_PATIENCE
     with pytest.raises(refusals.Stale):
         move(table)
+    for paused in True, False:
+        hosting.set_paused(code=code, by=ada.pk, paused=paused)
+    game = Game.objects.get()
+    assert game.due_at == game.moved_at + timing.TAKE_BACK_PATIENCE
 
 
 def test_not_once_another_person_has_moved_or_the_round_is_over(ada, bo, cy):

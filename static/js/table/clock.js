@@ -1,7 +1,6 @@
 // The turn timer's countdown. The server keeps the real time; this only shows it.
 import { all, fill } from "../dom.js";
 import { announce } from "./alerts.js";
-import { isMyTurn } from "./words.js";
 
 const HURRY = 10;
 
@@ -28,7 +27,7 @@ export class Clock {
     const left = Math.min(scene.house.turn_seconds, Math.max(0, Math.ceil((this.#deadline.at - performance.now()) / 1000)));
     plate.dataset.clock = String(left);
     plate.classList.toggle("hurry", left <= HURRY);
-    if (left > HURRY || !isMyTurn(scene) || this.#warnedAt === scene.step) return;
+    if (left > HURRY || scene.turn !== scene.you || this.#warnedAt === scene.step) return;
     this.#warnedAt = scene.step;
     announce([fill(ngettext("%(left)s second left", "%(left)s seconds left", left), { left })]);
   }

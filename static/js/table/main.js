@@ -24,6 +24,8 @@ let scene = null;
 let away = [];
 /** @type {number | null} The step that I have answered, until the server says what became of it. */
 let answered = null;
+/** @type {Scene | null} The one that I asked the coach about. */
+let coached = null;
 
 const felt = new Felt();
 const clock = new Clock();
@@ -63,7 +65,7 @@ function receive(frame) {
     const unseen = chat?.add(frame.messages, scene?.you ?? null) ?? frame.messages;
     if (frame.fresh) unseen.forEach(hear);
   } else if (frame.type === "advice") {
-    if (frame.step === scene?.step) showAdvice(frame);
+    if (scene && frame.step === coached?.step && isSameTurn(coached, scene)) showAdvice(frame);
   } else if (frame.type === "error") {
     answered = null;
     if (isOpen("chat")) chat?.refuse(frame.message);
@@ -93,7 +95,8 @@ function draw(next) {
   else if (takeBack) explain(takeBack);
   showInTitle(isMyTurn(next) ? headline(next) : "");
   if (isOpen("scores") && before?.round !== next.round) void loadSheet();
-  if (isMyTurn(next) && !isSameTurn(before, next)) void beginTurn(next);
+  const isFreed = before?.take_back?.status === "asked" && next.take_back?.status !== "asked";
+  if (isMyTurn(next) && (isFreed || !isSameTurn(before, next))) void beginTurn(next);
 }
 
 function drawClock() {
@@ -136,9 +139,10 @@ function hear(said) {
 document.addEventListener("click", (event) => {
   const button = targetOf(event, "button");
   if (button?.id === "nudge") socket.send({ type: "nudge" });
-  if (button?.dataset.when === "take-back") socket.send({ type: "take_back", step: scene?.step });
+  if (button?.dataset.when === "take-back" && event.detail < 2) socket.send({ type: "take_back", step: scene?.step });
   if (button?.dataset.agree) socket.send({ type: "answer", id: scene?.take_back?.id, agree: button.dataset.agree === "yes" });
   if (button?.id === "ask-coach") {
+    coached = scene;
     const asked = socket.send({ type: "coach", step: scene?.step });
     socket.check(); // Its pong shows that the line is alive, however long the coach takes.
     showWaiting(asked ? gettext("Thinking…") : gettext("Not sent: the connection is down."));
