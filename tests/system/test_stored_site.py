@@ -25,10 +25,10 @@ def query(database, sql):
         return connection.execute(sql).fetchall()
 
 
-def load_dump(server):
+def load_dump(server, name="first.sql"):
     server.data_dir.mkdir()
     with closing(sqlite3.connect(server.data_dir / "sevenup.sqlite3")) as connection:
-        connection.executescript((STORED / "first.sql").read_text(encoding="utf-8"))
+        connection.executescript((STORED / name).read_text(encoding="utf-8"))
 
 
 async def sign_in(player):
@@ -60,6 +60,31 @@ def test_the_stored_database_is_migrated_and_played_on(make_server):
     server = make_server(SEVENUP_BOT_DELAY=0)
     load_dump(server)
     asyncio.run(play_on(server.start().url, lambda state: state["status"] == "finished"))
+
+
+async def play_on_by_house_rules(url):
+    finished, taken_back, pad = "/games/ajwc8ewupux8/", "/games/k86mmbu8b2n8/", "/games/dmrqqb4ea6p9/"
+    async with Player(url) as host:
+        await sign_in(host)
+        for game, totals in (finished, [10, 11, 5]), (pad, [23, 20, 0]):
+            assert [seat["score"] for seat in (await host.sit(game))["seats"]] == totals
+        for page, text in (
+            (f"{finished}review/", "Luck of the deal"),
+            (pad, "Gran"),
+            ("/players/test-host/", "23"),
+        ):
+            async with host.http.get(page) as answer:
+                assert text in await answer.text()
+        state = await host.sit(taken_back)
+        assert (state["hand"], state["trump"], state["take_back"]["status"]) == (["4D", "7S"], "S", "granted")
+        await host.play_against_bots(until=lambda state: state["status"] == "finished")
+        assert host.state["round"] == 2
+
+
+def test_stored_house_rules_take_backs_reviews_and_pads_open(make_server):
+    server = make_server(SEVENUP_BOT_DELAY=0)
+    load_dump(server, "second.sql")
+    asyncio.run(play_on_by_house_rules(server.start().url))
 
 
 def test_the_stored_backup_moves_to_postgresql_and_back_and_is_played_on(make_server, tmp_path):
