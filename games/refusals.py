@@ -86,4 +86,4 @@ def explain_impossible(fault: rules.ImpossibleRules) -> str:
             "One deck can’t deal %(cards)d cards each to %(seats)d players: "
             "the largest hand for so many is %(most)d."
         ) % {"cards": fault.cards, "seats": fault.seats, "most": fault.most}
-    return _("The dealer’s limit can’t go with secret bids, because the dealer wouldn’t know the total.")
+    return _("Turn off the dealer’s limit or secret bids: with both, the dealer wouldn’t know the total.")

@@ -1,23 +1,23 @@
 """The address to give other people, which is not always the one in the browser's bar."""
 
 import ipaddress
+from urllib.parse import urlsplit
 
 import ifaddr
 from django.conf import settings
 from django.http import HttpRequest
-from django.http.request import split_domain_port
 
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun")
 
 
-def is_own_machine(request: HttpRequest) -> bool:
-    return split_domain_port(request.get_host())[0] in ("localhost", "127.0.0.1", "[::1]", "0.0.0.0")
+def is_loopback(url: str) -> bool:
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
 def shareable_url(request: HttpRequest, path: str) -> str:
     if settings.SITE_URL:
         return f"{settings.SITE_URL}{path}"
-    if settings.NETWORK_URL and is_own_machine(request):
+    if settings.NETWORK_URL and is_loopback(request.build_absolute_uri(path)):
         return f"{settings.NETWORK_URL}{path}"
     return request.build_absolute_uri(path)
 

@@ -74,7 +74,7 @@ class HouseRulesForm(forms.Form):
         "True".__eq__,
         [(True, _("On: bids may not add up")), (False, _("Off: any bid goes"))],
     )
-    secret_bids = _tick(_("Secret bids, shown together"), _("Needs the dealer’s limit off."))
+    secret_bids = _tick(_("Secret bids, shown together"), _("This turns the dealer’s limit off."))
     trumps = _menu(
         _("Trump is"),
         Trumps,

@@ -29,6 +29,7 @@ def public_state(table: Table) -> Frame:
         "turn": mover and mover.position,
         "movers": [seat.position for seat in table.movers],
         "seconds_left": timing.seconds_left(table),
+        "timed_out": table.timed_out,
         "trump_card": None,
         "trump": None,
         "hand": [],

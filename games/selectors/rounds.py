@@ -16,6 +16,10 @@ class Made(NamedTuple):
     def by_person(self) -> bool:
         return self.chosen_by == Chooser.PERSON
 
+    @property
+    def timed_out(self) -> int | None:
+        return self.position if self.chosen_by == Chooser.TIMER else None
+
 
 def as_dealt(row: Round, house: rules.HouseRules) -> rules.Round:
     hands = tuple(map(tuple, row.hands))

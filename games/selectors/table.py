@@ -98,6 +98,7 @@ class Table:
     house: rules.HouseRules = rules.STANDARD
     real_cards: bool = False  # A score pad: it has a sheet, but never a `round`.
     last_choice: Made | None = None  # The latest move of this round that a person chose.
+    timed_out: int | None = None  # The position that the timer made the latest move for.
     take_back: TakeBackRequest | None = None  # This round's latest.
 
     @property
@@ -150,6 +151,10 @@ class Table:
     def people(self) -> list[TableSeat]:
         return [seat for seat in self.seats if seat.user_id is not None]
 
+    @property
+    def others_than_host(self) -> list[TableSeat]:
+        return [seat for seat in self.people if seat.user_id != self.host_id]
+
     def seat_of(self, user_id: int | None) -> TableSeat | None:
         return None if user_id is None else next((s for s in self.seats if s.user_id == user_id), None)
 
@@ -168,6 +173,7 @@ class Table:
             last_trick=last_trick,
             step=self.step + 1,
             moved_at=moved_at,
+            timed_out=made.timed_out,
             last_choice=made if made.by_person else self.last_choice,
         )
 

@@ -133,6 +133,7 @@ def read_table(code: str) -> Table:
         return table
     moves = rounds.moves_of([row.pk for row in rows[-2:]])
     latest = [rounds.after(rounds.as_dealt(row, table.house), moves[row.pk]) for row in rows[-2:]]
+    recent = [made for row in rows[-2:] for made in moves[row.pk]]
     choices = [made for made in moves[rows[-1].pk] if made.by_person]
     tricks = [
         LastTrick(row.number, len(round_.tricks), round_.tricks[-1])
@@ -145,6 +146,7 @@ def read_table(code: str) -> Table:
         round_id=rows[-1].pk,
         round_number=rows[-1].number,
         last_trick=tricks[-1] if tricks else None,
+        timed_out=recent[-1].timed_out if recent else None,
         last_choice=choices[-1] if choices else None,
         take_back=_take_back(rows[-1]) if table.house.take_backs else None,
     )

@@ -115,7 +115,7 @@ def set_first_dealer(*, code: str, by: int, position: int) -> None:
 def discard(*, code: str, by: int) -> None:
     with changes.locked(code) as table:
         changes.require_keeper(table, by)
-        others = [seat.name for seat in table.people if seat.user_id != by]
+        others = [seat.name for seat in table.others_than_host]
         if others and table.status == Game.Status.FINISHED:
             reason = _("This game already counts for %(names)s, so only an admin can delete it.")
             raise refusals.Refusal(reason % {"names": ", ".join(others)})

@@ -8,7 +8,10 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from sevenup.addresses import is_loopback
+
 register = template.Library()
+register.filter(is_loopback)
 
 # Strokes on a 24 by 24 grid.
 ICONS = {
@@ -80,7 +83,7 @@ def card(code: str, *, big: bool = False) -> SafeString:
 
 @register.filter
 def signed(points: int) -> str:
-    return f"{points:+d}".replace("-", "−")
+    return f"{points:+d}"
 
 
 @register.simple_tag

@@ -35,7 +35,7 @@ def keepers_page(view: View) -> View:
     def checked(request: HttpRequest, table: Table) -> HttpResponse:
         if not table.real_cards:
             raise Http404
-        if not request.user.is_authenticated:
+        if not (request.user.is_authenticated or (table.watchers_allowed and request.method == "GET")):
             return redirect_to_login(request.get_full_path())
         if request.user.pk != table.host_id:
             return redirect("games:game", table.code)

@@ -23,7 +23,7 @@ from games.services import hosting, lobby, talk
 from games.views import pad, scores
 from games.views.common import find_table, is_visible, table_page
 from sevenup import limits
-from sevenup.addresses import is_own_machine, shareable_url
+from sevenup.addresses import shareable_url
 from sevenup.views import notice
 
 
@@ -110,7 +110,6 @@ def _table_context(request: HttpRequest, table: Table) -> dict[str, Any]:
         "offered": user and next((seat for seat in table.seats if seat.invited_id == user.pk), None),
         "is_host": user is not None and user.pk == table.host_id,
         "invitation_url": url,
-        "url_is_local": is_own_machine(request) and url == request.build_absolute_uri(path),
         "free_seats": table.house.most_seats - len(table.seats),
         "seats_needed": max(0, rules.MIN_SEATS - len(table.seats)),
         "levels": Seat.Level.choices,

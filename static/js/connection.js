@@ -33,5 +33,8 @@ export function connect(onFrame, onUp = () => {}) {
 /** A refused handshake gives no reason. The page does: signed out, no longer welcome, or no such game. */
 async function reloadIfShutOut() {
   const reply = await fetch(location.href, { redirect: "manual" }).catch(() => null);
-  if (reply && (reply.type === "opaqueredirect" || [403, 404].includes(reply.status))) location.reload();
+  if (!reply) return;
+  // A lobby's address answers anyone, but gives a stranger a page with no socket.
+  const isInvitation = reply.ok && !(await reply.text()).includes('id="config"');
+  if (isInvitation || reply.type === "opaqueredirect" || [403, 404].includes(reply.status)) location.reload();
 }

@@ -49,6 +49,11 @@ export function fill(text, values) {
   return text.replace(/%\((\w+)\)s/g, (_gap, name) => String(values[name]));
 }
 
+/** @param {number} points */
+export function signed(points) {
+  return points < 0 ? String(points) : `+${points}`;
+}
+
 /** @returns {PageConfig} */
 export function pageConfig() {
   return JSON.parse(one("#config").textContent ?? "");

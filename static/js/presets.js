@@ -17,7 +17,11 @@ function markPreset() {
   }
 }
 
-panel.addEventListener("change", markPreset);
+panel.addEventListener("change", ({ target }) => {
+  const limit = fields.find((field) => field.name === "dealers_limit");
+  if (limit && target instanceof HTMLInputElement && target.name === "secret_bids" && target.checked) limit.value = spelt(false);
+  markPreset();
+});
 panel.addEventListener("click", (event) => {
   const house = presets[targetOf(event, "[data-preset]")?.dataset.preset ?? ""];
   if (!house) return;

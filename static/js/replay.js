@@ -1,8 +1,8 @@
 // Steps through the positions that the server sent for one round.
 import { cardName, drawCard } from "./cards.js";
-import { all, fill, make, one } from "./dom.js";
+import { all, fill, make, one, signed } from "./dom.js";
 import { Felt } from "./table/felt.js";
-import { headline, nameAt, signed } from "./table/words.js";
+import { headline, nameAt } from "./table/words.js";
 
 /**
  * @typedef {{seat: number, move: number | string, by_bot: boolean}} Made

@@ -50,6 +50,7 @@ interface State {
   turn: number | null;
   movers: number[];
   seconds_left: number | null;
+  timed_out: number | null;
   trump_card: string | null;
   trump: string | null;
   hand: string[];

@@ -63,6 +63,7 @@ def test_the_timer_counts_down_and_then_moves(person, ada, bo, cy):
     with changes.locked(code) as table:
         changes.reread_and_save(table, moved_at=timezone.now() - timedelta(seconds=120))
     expect(who.page.locator("#stage")).to_have_attribute("data-step", "1", timeout=60_000)
+    who.sees("Time ran out")
     assert (Bid.objects.get().chosen_by, Game.objects.get().step) == ("timer", 1)
 
 

@@ -141,3 +141,11 @@ def test_a_rematch_brings_along_someone_still_on_the_last_summary(person, ada, b
     rematch = hosting.rematch(code=table.code, by=ada.pk)
     slow.button("Continue").click()
     expect(slow.page).to_have_url(f"/games/{rematch}/")
+
+
+def test_a_lobby_lets_go_of_someone_who_is_deactivated(person, ada, bo):
+    who = person(bo).visit(f"/games/{gather(ada, bo)}/")
+    who.sees("You have a seat")
+    bo.is_active = False
+    bo.save()
+    who.sees("invites you to play")

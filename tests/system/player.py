@@ -8,6 +8,12 @@ from tests.factories import PASSWORD
 from tests.server import PATIENCE
 
 
+def is_a_new_turn(before, state):
+    """Another seat's secret bid moves the step on while mine is still on its way."""
+    same_choice = all(state[field] == before[field] for field in ("round", "hand", "legal"))
+    return state["step"] != before["step"] and not (state["legal"] and same_choice)
+
+
 class Player:
     def __init__(self, url):
         self.url = url
@@ -59,8 +65,8 @@ class Player:
                 if until(self.state):
                     return
                 await self.move()
-            step = self.state["step"]
-            await self.next_state(lambda state, step=step: state["step"] != step)
+            before = self.state
+            await self.next_state(lambda state, before=before: is_a_new_turn(before, state))
 
     async def deal_with_bots(self):
         table = await self.post("/games/new/")

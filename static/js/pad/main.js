@@ -114,11 +114,27 @@ function show(deal) {
   one("#pad").scrollIntoView();
 }
 
+const BOUNCE = 250;
+let lastTap = { id: "", at: 0 };
+
+/**
+ * A shaky double tap on one key would enter the same figure for the next player too.
+ * @param {MouseEvent} event
+ * @param {HTMLElement} target
+ */
+function isBounce(event, target) {
+  const byFinger = event instanceof PointerEvent && event.pointerType === "touch";
+  const isRepeat = target.id === lastTap.id && event.timeStamp - lastTap.at < BOUNCE;
+  lastTap = { id: target.id, at: event.timeStamp };
+  return isRepeat && (byFinger || event.detail > 1);
+}
+
 one("#pad").addEventListener("click", (event) => {
   const target = targetOf(event, "button");
   const draft = currentDraft();
   // The second half of a double tap would land on the next round's keypad.
   if (!target || (hasJustScored && event.detail > 1)) return;
+  if (isBounce(event, target)) return;
   hasJustScored = target.id === "score";
   if (target.id === "finish") location.assign(scoreboard);
   if (target.dataset.round) {

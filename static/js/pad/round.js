@@ -1,7 +1,7 @@
 // Draws the round in hand: who deals, each player's boxes, and the keypad.
-import { all, fill, make, one } from "../dom.js";
+import { all, fill, make, one, signed } from "../dom.js";
 import { sum } from "./draft.js";
-import { button, heading, signed } from "./sheet.js";
+import { button, heading } from "./sheet.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 /** @typedef {import("./ledger.js").Ledger} Ledger */
@@ -112,7 +112,7 @@ function key(draft, box, figure) {
  */
 function question(pad, { deal, figures, barredBid }, { kind, seat }) {
   const facts = { name: pad.names[seat], cards: deal.cards, sum: sum(figures[kind]), barred: barredBid ?? "" };
-  let lines = [gettext("What does %(name)s bid?"), gettext("Bid so far: %(sum)s of %(cards)s")];
+  let lines = [gettext("What does %(name)s bid?"), gettext("Bid so far: %(sum)s. Tricks to win: %(cards)s.")];
   if (kind === "tricks") {
     lines = [gettext("How many did %(name)s win?"), gettext("Tricks so far: %(sum)s of %(cards)s")];
   } else if (seat === deal.dealer && barredBid !== null) {

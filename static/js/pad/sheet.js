@@ -1,8 +1,5 @@
 // The keeper's score sheet. It is drawn here, not by the server, so that totals follow while offline.
-import { fill, make, one } from "../dom.js";
-
-/** @param {number} points */
-export const signed = (points) => (points < 0 ? `−${-points}` : `+${points}`);
+import { fill, make, one, signed } from "../dom.js";
 
 /**
  * @param {"col" | "row"} scope
@@ -52,6 +49,6 @@ function scoreCell(score) {
   const outcome = make("span", "outcome", `${made ? "✓" : "✗"} ${score.tricks}/${score.bid}`);
   const cell = make("span", "cell", outcome, make("span", "points", signed(score.points)), make("b", "", String(score.total)));
   cell.setAttribute("aria-hidden", "true");
-  const words = fill(gettext("Bid %(bid)s, won %(tricks)s: %(points)s points, for %(total)s"), score);
+  const words = fill(gettext("Bid %(bid)s, won %(tricks)s, scored %(points)s, total %(total)s"), score);
   return make("td", made ? "made" : "missed", make("span", "visually-hidden", words), cell);
 }

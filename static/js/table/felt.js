@@ -2,7 +2,7 @@
 import { drawSuit, placeCard, suitName } from "../cards.js";
 import { all, fill, make, one } from "../dom.js";
 import { fly, pace, sleep } from "./motion.js";
-import { bidsLine, need, roundLine, tally } from "./words.js";
+import { bidsLine, firstLeader, need, roundLine, tally } from "./words.js";
 
 /** Each seat's place, clockwise from the bottom; table-seats.css says where these lie. */
 const SPOTS = [
@@ -41,7 +41,7 @@ export class Felt {
       slot.classList.toggle("winning", scene.winning === index);
       slot.classList.toggle("taken", scene.takenBy === index);
       slot.classList.toggle("awaited", scene.turn === index && scene.phase === "playing");
-      one(".mark", slot).textContent = worn ? gettext("Holds") : markFor(scene, index);
+      one(".mark", slot).textContent = worn ? (index === firstLeader(scene) ? gettext("Leads") : gettext("Holds")) : markFor(scene, index);
     });
   }
 

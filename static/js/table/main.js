@@ -14,7 +14,7 @@ import { Pacer } from "./pacer.js";
 import { Prompt } from "./prompt.js";
 import { drawLastTrick, loadSheet, summarise } from "./recap.js";
 import { drawTakeBack, takeBackNews } from "./take-back.js";
-import { headline, isMyTurn, isSameTurn, news } from "./words.js";
+import { headline, isMyTurn, isSameTurn, news, timeRanOut } from "./words.js";
 
 const REMARK_LENGTH = 64;
 
@@ -26,6 +26,7 @@ let away = [];
 let answered = null;
 /** @type {Scene | null} The one that I asked the coach about. */
 let coached = null;
+let tookBackAt = -Infinity;
 
 const felt = new Felt();
 const clock = new Clock();
@@ -90,6 +91,8 @@ function draw(next) {
   drawTakeBack(next);
   one("#stage").dataset.step = String(next.step);
   announce(news(before, next));
+  if (before && before.step !== next.step && next.timed_out !== null) explain(timeRanOut(next, next.timed_out));
+  if (isOpen("coach") && !isSameTurn(coached, next)) /** @type {HTMLDialogElement} */ (one("#coach")).close();
   const takeBack = takeBackNews(before, next);
   if (takeBack && next.take_back?.status === "asked") announce([takeBack]);
   else if (takeBack) explain(takeBack);
@@ -113,7 +116,8 @@ async function beginTurn(turn) {
 
 /** @param {string | number} move */
 function choose(move) {
-  if (!scene || answered === scene.step) return;
+  // The second half of a double tap on Take back would land on a bid.
+  if (!scene || answered === scene.step || performance.now() < tookBackAt + 2 * pace("beat")) return;
   const message = typeof move === "number" ? { type: "bid", bid: move } : { type: "play", card: move };
   if (socket.send({ ...message, step: scene.step })) answered = scene.step;
   else explain(gettext("Not sent: the connection is down."));
@@ -139,7 +143,10 @@ function hear(said) {
 document.addEventListener("click", (event) => {
   const button = targetOf(event, "button");
   if (button?.id === "nudge") socket.send({ type: "nudge" });
-  if (button?.dataset.when === "take-back" && event.detail < 2) socket.send({ type: "take_back", step: scene?.step });
+  if (button?.dataset.when === "take-back" && event.detail < 2) {
+    tookBackAt = performance.now();
+    socket.send({ type: "take_back", step: scene?.step });
+  }
   if (button?.dataset.agree) socket.send({ type: "answer", id: scene?.take_back?.id, agree: button.dataset.agree === "yes" });
   if (button?.id === "ask-coach") {
     coached = scene;

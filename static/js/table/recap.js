@@ -1,9 +1,9 @@
 // Looking back: the round's summary, the last trick and the score sheet.
 import { drawCard } from "../cards.js";
-import { fill, make, one } from "../dom.js";
+import { fill, make, one, signed } from "../dom.js";
 import { announce } from "./alerts.js";
 import { pace, sleep } from "./motion.js";
-import { nameAt, signed } from "./words.js";
+import { nameAt } from "./words.js";
 
 /** @param {State} state */
 export async function summarise({ last_round: last, seats, you }) {

@@ -18,11 +18,6 @@ export function namesAt(scene, seats) {
   return seats.map((seat) => nameAt(scene, seat)).join(", ");
 }
 
-/** @param {number} points */
-export function signed(points) {
-  return points < 0 ? `−${-points}` : `+${points}`;
-}
-
 /** @param {Scene} scene */
 export function isMyTurn(scene) {
   return scene.legal.length > 0 && !scene.paused;
@@ -37,6 +32,20 @@ export function isSameTurn(before, scene) {
   if (!before || isMyTurn(before) !== isMyTurn(scene)) return false;
   const stillBidding = before.round === scene.round && before.phase === "bidding" && scene.phase === "bidding";
   return before.step === scene.step || (scene.house.secret_bids && stillBidding);
+}
+
+/** @param {Scene} scene */
+export function firstLeader({ dealer, seats }) {
+  return (dealer + 1) % seats.length;
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} seat
+ */
+export function timeRanOut(scene, seat) {
+  if (seat === scene.you) return gettext("Time ran out, so a bot moved for you.");
+  return fill(gettext("Time ran out, so a bot moved for %(name)s."), { name: nameAt(scene, seat) });
 }
 
 /** @param {Scene} scene */
@@ -93,7 +102,8 @@ export function advice(scene) {
   if (!isMyTurn(scene)) return "";
   if (scene.why_not) return scene.why_not;
   if (scene.hand.includes(FACE_DOWN)) {
-    return scene.phase === "bidding" ? gettext("Will your hidden card beat theirs?") : gettext("Play your card to see it.");
+    if (scene.phase !== "bidding") return gettext("Play your card to see it.");
+    return firstLeader(scene) === scene.you ? gettext("You lead. Will your hidden card win?") : gettext("Will your hidden card beat theirs?");
   }
   return scene.phase === "bidding" ? gettext("How many tricks will you take?") : gettext("You may play any card.");
 }
