@@ -228,9 +228,9 @@ async def test_a_broken_game_a_deaf_client_and_a_huge_frame_harm_no_other_table(
         table = await seat_with_bots(ada)
         for _ in range(2):  # The socket that was open, then a new one.
             async with asyncio.timeout(PATIENCE):
-                async for _frame in bo.socket:
+                while isinstance((frame := await bo.socket.receive()).data, str):
                     pass
-            assert bo.socket.close_code == 4503
+            assert frame.data == 4503  # Not close_code, which is 1006 if the server has hung up by now.
             bo.socket = await bo.http.ws_connect(f"/ws{broken}", origin=bo.url)
         assert await status_of(bo, "/") == 200
         await play_a_round(ada)
