@@ -134,19 +134,23 @@ def shared() -> None:
         print("two processes, 200 tables, a move every 2 s:", measure(deal(200), urls, think=2, seconds=40))
 
 
-def experts() -> None:
-    async def run(url: str, thinking: list[Dealt], people: list[Dealt]) -> None:
+def experts(sittings: int = 5) -> None:
+    """The experts' games last little over 30 s, which is too few of the people's moves for a p99."""
+
+    async def run(url: str, thinking: list[Dealt], people: list[Dealt]) -> tuple[Result, int]:
         async with seated(thinking, [url]) as busy, seated(people, [url]) as playing:
             before = sum(table.states[0]["step"] for table in busy)
             answering = [asyncio.create_task(table.answer_at_once()) for table in busy]
             result = await play(playing, think=0.5, seconds=30)
             for task in answering:
                 task.cancel()
-            moves = sum(table.states[0]["step"] for table in busy) - before
-            print(f"beside 20 tables of experts ({moves / result.seconds:.0f} moves/s), people: {result}")
+            return result, sum(table.states[0]["step"] for table in busy) - before
 
     with new_server(SEVENUP_BOT_DELAY="0") as server:
-        asyncio.run(run(server.url, deal(20, experts=3), deal(10)))
+        runs = [asyncio.run(run(server.url, deal(20, experts=3), deal(10))) for _ in range(sittings)]
+    pooled = Result([wait for result, _ in runs for wait in result.waits], sum(r.seconds for r, _ in runs))
+    rate = sum(moves for _, moves in runs) / pooled.seconds
+    print(f"beside 20 tables of experts ({rate:.0f} moves/s), people: {pooled}")
 
 
 SCENARIOS = {scenario.__name__: scenario for scenario in (relay, tables, history, soak, shared, experts)}
