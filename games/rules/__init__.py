@@ -46,7 +46,7 @@ from games.rules.errors import (
 )
 from games.rules.game import places
 from games.rules.house import MAX_SEATS, MIN_SEATS, MOST_CARDS, STANDARD, HouseRules, Miss, Order, Trumps
-from games.rules.round import Move, Phase, Round, deal
+from games.rules.round import Move, Phase, Round, deal, from_dealers_left
 from games.rules.view import SeatView, view_of
 
 __all__ = [
@@ -83,6 +83,7 @@ __all__ = [
     "TrumpsNotBroken",
     "WrongPhase",
     "deal",
+    "from_dealers_left",
     "places",
     "rank_of",
     "suit_of",

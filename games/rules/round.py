@@ -17,6 +17,11 @@ class Phase(StrEnum):
     FINISHED = "finished"
 
 
+def from_dealers_left(dealer: int, seats: int) -> tuple[int, ...]:
+    """The seats, clockwise, with the dealer last."""
+    return (*range(dealer + 1, seats), *range(dealer + 1))
+
+
 @dataclass(frozen=True, slots=True, repr=False)  # No repr, so that a hand can't stray into a log.
 class Round:
     dealer: int
@@ -48,8 +53,7 @@ class Round:
 
     @property
     def clockwise(self) -> tuple[int, ...]:
-        """The seats, from the dealer's left round to the dealer."""
-        return (*range(self.dealer + 1, self.seats), *range(self.dealer + 1))
+        return from_dealers_left(self.dealer, self.seats)
 
     @property
     def movers(self) -> tuple[int, ...]:

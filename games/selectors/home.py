@@ -29,9 +29,8 @@ def played_or_kept_by(user: User) -> Q:
 
 def open_games(user: User) -> list[OpenGame]:
     """Those waiting on the user first, then the most recently played."""
-    closed = set(Game.Status) - set(
-        Game.OPEN
-    )  # Excluded, or SQLite would walk every open game by its status.
+    # Excluded, or SQLite would walk every open game by its status.
+    closed = set(Game.Status) - set(Game.OPEN)
     open_now = Game.objects.filter(played_or_kept_by(user)).exclude(status__in=closed)
     scored = Max("rounds__number", filter=Q(rounds__scores__isnull=False), default=0)
     games = list(with_seats(open_now.annotate(scored=scored)))

@@ -70,7 +70,7 @@ def read_pad(table: Table) -> Pad:
     deals = []
     for index, cards in enumerate(table.house.hand_sizes):
         dealer = (first_dealer + index) % seats
-        deals.append(Deal(index + 1, cards, dealer, (*range(dealer + 1, seats), *range(dealer + 1))))
+        deals.append(Deal(index + 1, cards, dealer, rules.from_dealers_left(dealer, seats)))
     lines = [Line(tuple(s.bid for s in r.scores), tuple(s.tricks for s in r.scores)) for r in table.sheet]
     in_hand = Bid.objects.filter(round__game=table.id, round__number=len(lines) + 1)
     bids = dict(in_hand.values_list("seat__position", "amount"))

@@ -78,7 +78,7 @@ def store(players: Sequence[User], played: Sequence[rules.Round], *, ended_at: d
     )
     bids, plays, scores, totals = [], [], [], [0] * len(seats)
     for row, round_ in zip(rows, played, strict=True):
-        for seat in seats[round_.dealer + 1 :] + seats[: round_.dealer + 1]:
+        for seat in (seats[position] for position in round_.clockwise):
             bid, tricks = round_.bids[seat.position] or 0, round_.taken[seat.position]
             points = rules.STANDARD.points(bid=bid, tricks=tricks)
             totals[seat.position] += points

@@ -16,7 +16,7 @@ from games.selectors import tables
 from games.selectors.pad import Deal, Line, day_played, read_pad
 from games.selectors.pad_players import Player
 from games.selectors.table import Table
-from games.services import changes, lobby, pad_players, tallies
+from games.services import changes, lobby, pad_players, play, tallies
 
 OPEN_PADS_PER_KEEPER = 100
 
@@ -214,9 +214,7 @@ def _settle(before: Table, *, is_correction: bool) -> None:
 
 def _close(table: Table, status: Game.Status) -> None:
     """Unlike a game played here, a pad may be closed again, and keeps its date when it is."""
-    finished = status == Game.Status.FINISHED
-    for seat, score, place in zip(table.seats, table.totals, rules.places(table.totals), strict=True):
-        Seat.objects.filter(pk=seat.id).update(score=score, place=place if finished else None)
+    play.write_final_scores(table, status)
     game = Game.objects.get(pk=table.id)
     game.status, game.ended_at = status, game.ended_at or _moment(game.played_on)
     game.save(update_fields=["status", "ended_at"])

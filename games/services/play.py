@@ -106,14 +106,18 @@ def _end_round(table: Table, round_: rules.Round, number: int) -> Table:
     return deal_round(table, number=number + 1, dealer=(round_.dealer + 1) % round_.seats)
 
 
-def close_game(table: Table, status: Game.Status) -> Table:
-    """Writes the final scores. Only a game played to its end has places."""
+def write_final_scores(table: Table, status: Game.Status) -> None:
+    """Only a game played to its end has places."""
     finished = status == Game.Status.FINISHED
     for seat, score, place in zip(table.seats, table.totals, rules.places(table.totals), strict=True):
         Seat.objects.filter(pk=seat.id).update(score=score, place=place if finished else None)
+
+
+def close_game(table: Table, status: Game.Status) -> Table:
+    write_final_scores(table, status)
     Game.objects.filter(pk=table.id).update(
         status=status, ended_at=timezone.now(), paused=False, turn=None, due_at=None
     )
-    if finished:
+    if status == Game.Status.FINISHED:
         tallies.count_game(table.id)
     return replace(table, status=status, paused=False)

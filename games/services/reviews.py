@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games import rules
 from games.bots.review import RoundReview
-from games.models import Chooser, Review, Round
+from games.models import Review, Round
 from games.selectors import rounds, tables
 from games.selectors.table import Table
 
@@ -45,12 +45,11 @@ def next_round(code: str) -> RoundTask | None:
         review.update(due_at=None)
         return None
     row = Round.objects.get(game=table.id, number=done + 1)
-    made = rounds.moves_of([row.pk])[row.pk]
     return RoundTask(
         dealt=rounds.as_dealt(row, table.house),
         moves=[
-            (position, move, chosen_by == Chooser.PERSON or bool(table.seats[position].bot_level))
-            for position, move, chosen_by in made
+            (made.position, made.move, made.by_person or bool(table.seats[made.position].bot_level))
+            for made in rounds.moves_of([row.pk])[row.pk]
         ],
         totals=[score.total for score in table.sheet[done].scores],
     )

@@ -17,7 +17,7 @@ class Numbering:
     def __init__(self, round_: rules.Round | rules.SeatView) -> None:
         first = 13 * rules.SUITS.index(round_.trump) if round_.trump else 0
         self.cards = rules.DECK[first:] + rules.DECK[:first]
-        self.seats = [(round_.dealer + 1 + index) % round_.seats for index in range(round_.seats)]
+        self.seats = rules.from_dealers_left(round_.dealer, round_.seats)
         self.trump_card = self.cards.index(round_.trump_card) if round_.trump_card else NO_CARD
         self.terms = Terms(round_.house, has_trumps=round_.trump is not None)
 
