@@ -68,6 +68,7 @@ class SignInForm(auth_forms.AuthenticationForm):
     error_messages = {
         **auth_forms.AuthenticationForm.error_messages,
         "invalid_login": _("That username and password don’t match. Capitals matter in the password."),
+        "inactive": _("This account has been deactivated. Ask whoever runs the site to let you back in."),
     }
 
     def __init__(self, request: HttpRequest | None = None, *args: Any, **kwargs: Any) -> None:
@@ -87,9 +88,16 @@ class SignInForm(auth_forms.AuthenticationForm):
             except ValidationError:
                 limits.WRONG_PASSWORDS.spend(address, name)
                 limits.WRONG_PASSWORDS_FROM_ADDRESS.spend(address)
+                self._explain_deactivation(name)
                 raise
         except limits.RateLimited as limited:
             raise ValidationError(limited.message, code="rate_limited") from None
+
+    def _explain_deactivation(self, username_key: str) -> None:
+        """Django's backend treats it as a wrong password. Only someone who knows the password is told."""
+        user = User.objects.filter(username_key=username_key, is_active=False).first()
+        if user and user.check_password(self.cleaned_data["password"]):
+            self.confirm_login_allowed(user)
 
 
 class AdminSignInForm(SignInForm, AdminAuthenticationForm):

@@ -61,7 +61,8 @@ def test_sign_in_takes_login_for_username(client, ada):
 def test_wrong_password_and_closed_account_stay_out(client, ada, bo):
     User.objects.filter(pk=bo.pk).update(is_active=False)
     assert "don’t match" in sign_in(client, "Ada", "not the one").text
-    assert "don’t match" in sign_in(client, "Bo").text
+    assert "don’t match" in sign_in(client, "Bo", "not the one").text
+    assert "has been deactivated" in sign_in(client, " bo").text
     assert who(client) is None
 
 
