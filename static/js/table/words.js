@@ -70,6 +70,7 @@ export function bidsLine({ seats, cards, house, phase }) {
 export function tally(scene, { bid, has_bid: hasBid, tricks }) {
   if (bid === null) return hasBid ? gettext("Secret bid") : gettext("No bid yet");
   if (scene.phase === "bidding") return fill(gettext("Bid %(bid)s"), { bid });
+  if (tricks > bid) return fill(gettext("Won %(tricks)s, bid %(bid)s"), { tricks, bid });
   return fill(gettext("Won %(tricks)s of %(bid)s"), { tricks, bid });
 }
 
