@@ -10,6 +10,8 @@ from django.utils import timezone
 from accounts.models import User
 from games.models import Game, Seat
 from games.selectors.home import played_or_kept_by, with_seats
+from games.selectors.table import Table
+from sevenup.text import fold
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,16 @@ def circle(user: User) -> QuerySet[User]:
     dealt = Seat.objects.filter(user=user, game__started_at__isnull=False).values("game")
     companions = set(Seat.objects.filter(game__in=dealt).order_by().values_list("user", flat=True).distinct())
     return User.objects.filter(pk__in={user.pk, *companions} - {None})
+
+
+def hosts_companion_called(table: Table, name: str) -> User | None:
+    """Whom a newcomer to a lobby may really be. Someone with a password comes first."""
+    host = User.objects.filter(pk=table.host_id).first() if table.status == Game.Status.LOBBY else None
+    if host is None or any(fold(seat.name) == fold(name) for seat in table.seats):
+        return None
+    companions = circle(host).filter(is_active=True)
+    alike = [user for user in companions if fold(name) in (fold(user.name), user.username_key)]
+    return min(alike, key=lambda user: user.is_guest, default=None)
 
 
 def past_games(

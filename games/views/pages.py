@@ -16,6 +16,7 @@ from accounts.views.common import user_or_none
 from games import refusals, rules
 from games.forms import TableOptionsForm
 from games.models import Game, Seat
+from games.selectors import history
 from games.selectors import home as home_selectors
 from games.selectors.pad_players import invitations_to
 from games.selectors.table import Table
@@ -67,8 +68,12 @@ def join_as_guest(request: HttpRequest, code: str) -> HttpResponse:
         if user:  # A second tap, or a sign-in from another tab.
             lobby.join(code=table.code, user=user)
         elif form.is_valid():
+            name = form.cleaned_data["name"]
+            if "ask_if_known" in request.POST and (known := history.hosts_companion_called(table, name)):
+                context = {"table": table, "name": name, "is_guest": known.is_guest}
+                return render(request, "games/played_before.html", context)
             limits.NEW_ACCOUNTS.spend(limits.address_of(request))
-            login(request, lobby.join_as_guest(code=table.code, name=form.cleaned_data["name"]))
+            login(request, lobby.join_as_guest(code=table.code, name=name))
         elif table.status == Game.Status.LOBBY:
             return _invitation(request, table, form)
     except refusals.Refusal as refusal:

@@ -4,7 +4,7 @@ from accounts.models import User
 from games.models import Game
 from games.selectors.tables import get_table
 from tests.accounts.visits import browser, who
-from tests.helpers import play_to_end
+from tests.helpers import gather, play_to_end
 from tests.views.visits import fetch, names, press, visit
 
 
@@ -29,6 +29,24 @@ def test_a_guest_types_a_name_and_is_seated(client, lobby_code, ada):
         client.post(f"/games/{lobby_code}/guest/", {"name": "Nan"})
     assert names(lobby_code) == ["Ada", "Bo", "Cy", "Nan"]
     assert (who(client).is_guest, who(client).invited_by) == (True, ada)
+
+
+def test_a_name_that_the_host_has_played_with_is_asked_whether_to_sign_in(game_code, ada, stranger):
+    code = gather(ada)
+    asked = press(None, code, "guest", name=" bö", ask_if_known="")
+    assert "That’s me: sign in" in asked.text
+    assert "already has a seat" in press(None, code, "guest", name="Ada", ask_if_known="").text
+    assert names(code) == ["Ada"]
+    press(None, code, "guest", name="Stranger", ask_if_known="")
+    press(None, code, "guest", name="bö")
+    assert names(code) == ["Ada", "Stranger", "bö"]
+
+
+def test_a_returning_guest_is_told_of_sign_in_links(lobby_code, ada):
+    press(None, lobby_code, "guest", name="Nan")
+    press(ada, lobby_code, "start")
+    asked = press(None, gather(ada), "guest", name="Nan", ask_if_known="").text
+    assert ("for a sign-in link" in asked, "That’s me" in asked) == (True, False)
 
 
 def test_an_eighth_player_is_told_that_the_table_is_full(lobby_code, ada, stranger):
