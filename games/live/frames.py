@@ -30,6 +30,7 @@ def public_state(table: Table) -> Frame:
         "movers": [seat.position for seat in table.movers],
         "seconds_left": timing.seconds_left(table),
         "timed_out": table.timed_out,
+        "idle": table.idle,
         "trump_card": None,
         "trump": None,
         "hand": [],

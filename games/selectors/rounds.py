@@ -6,6 +6,8 @@ from typing import NamedTuple
 from games import rules
 from games.models import Bid, Chooser, Play, Round
 
+MISSES_TO_BE_IDLE = 2  # No more, so that a game's last two rounds are enough to tell.
+
 
 class Made(NamedTuple):
     position: int
@@ -39,6 +41,14 @@ def moves_of(round_ids: Sequence[int]) -> dict[int, list[Made]]:
     for round_id, position, move, chosen_by in stored:
         moves[round_id].append(Made(position, move, chosen_by))
     return moves
+
+
+def misses_after(misses: tuple[int, ...], moves: Iterable[Made]) -> tuple[int, ...]:
+    """By position: how many turns in a row the timer has taken, up to the number that matters."""
+    counts = list(misses)
+    for position, _move, chosen_by in moves:
+        counts[position] = min(counts[position] + 1, MISSES_TO_BE_IDLE) if chosen_by == Chooser.TIMER else 0
+    return tuple(counts)
 
 
 def after(round_: rules.Round, moves: Iterable[Made]) -> rules.Round:

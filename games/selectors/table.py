@@ -5,7 +5,7 @@ from datetime import datetime
 
 from games import rules
 from games.models import Game, TakeBack
-from games.selectors.rounds import Made
+from games.selectors.rounds import MISSES_TO_BE_IDLE, Made, misses_after
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +100,7 @@ class Table:
     last_choice: Made | None = None  # The latest move of this round that a person chose.
     timed_out: int | None = None  # The position that the timer made the latest move for.
     take_back: TakeBackRequest | None = None  # This round's latest.
+    misses: tuple[int, ...] = (0,) * rules.MAX_SEATS  # By position: turns in a row left to the timer.
 
     @property
     def in_play(self) -> bool:
@@ -117,6 +118,11 @@ class Table:
     @property
     def movers(self) -> list[TableSeat]:
         return [self.seats[position] for position in self.round.movers] if self.round and self.in_play else []
+
+    @property
+    def idle(self) -> list[int]:
+        """The positions that keep leaving their turns to the timer."""
+        return [position for position, count in enumerate(self.misses) if count == MISSES_TO_BE_IDLE]
 
     @property
     def may_take_back(self) -> int | None:
@@ -174,6 +180,7 @@ class Table:
             step=self.step + 1,
             moved_at=moved_at,
             timed_out=made.timed_out,
+            misses=misses_after(self.misses, [made]),
             last_choice=made if made.by_person else self.last_choice,
         )
 

@@ -147,6 +147,7 @@ def read_table(code: str) -> Table:
         round_number=rows[-1].number,
         last_trick=tricks[-1] if tricks else None,
         timed_out=recent[-1].timed_out if recent else None,
+        misses=rounds.misses_after(table.misses, recent),
         last_choice=choices[-1] if choices else None,
         take_back=_take_back(rows[-1]) if table.house.take_backs else None,
     )

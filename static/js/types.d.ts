@@ -51,6 +51,7 @@ interface State {
   movers: number[];
   seconds_left: number | null;
   timed_out: number | null;
+  idle: number[];
   trump_card: string | null;
   trump: string | null;
   hand: string[];

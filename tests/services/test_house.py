@@ -13,7 +13,7 @@ from games.rules import HouseRules
 from games.selectors import replay, tables, timing
 from games.services import changes, hosting, lobby, play, presence, talk
 from tests.factories import UserFactory
-from tests.helpers import gather, move, play_to_end, start_game
+from tests.helpers import gather, move, play_to_end, play_until, start_game
 from tests.rules.playouts import random_house
 
 SECRET = HouseRules(secret_bids=True, dealers_limit=False)
@@ -136,6 +136,27 @@ def test_when_time_runs_out_a_bot_makes_that_one_move(ada, bo, cy):
     assert not any(seat.minded for seat in table.seats)
     with pytest.raises(refusals.Stale):
         time_out(code)
+
+
+def test_two_missed_turns_make_someone_absent_until_their_next_move(ada, bo, cy):
+    code = start_game(ada, bo, cy, house=HouseRules(turn_seconds=15))
+    for user in ada, bo, cy:
+        presence.arrive(code=code, user_id=user.pk)
+
+    def miss_a_turn():
+        table = play_until(code, lambda table: table.round.turn == 0)
+        let_time_pass(code, 30)
+        table = play.make_bot_move(code=code, position=0, step=table.step, move=table.round.legal_moves()[0])
+        assert table == tables.read_table(code)
+        return table.idle
+
+    assert miss_a_turn() == []
+    with pytest.raises(refusals.Forbidden):
+        hosting.mind_seat(code=code, by=bo.pk, position=0)
+    assert [miss_a_turn() for _ in range(7)] == [[0]] * 7
+    hosting.mind_seat(code=code, by=bo.pk, position=0)
+    presence.arrive(code=code, user_id=ada.pk)
+    assert move(play_until(code, lambda table: table.round.turn == 0)).idle == []
 
 
 def test_the_timer_starts_afresh_for_the_first_person_back_but_not_for_the_second(ada, bo, cy):

@@ -37,7 +37,9 @@ export class Controls {
     this.#waitingFor = `${scene.step}/${paused}`;
     const waited = performance.now() - this.#since;
     const isAbsent = (/** @type {number} */ seat) =>
-      away.includes(seat) || Boolean(seats[seat]?.minded) || (seat === turn && !paused && waited > this.#idleAfter);
+      [...away, ...scene.idle].includes(seat) ||
+      Boolean(seats[seat]?.minded) ||
+      (seat === turn && !paused && waited > this.#idleAfter);
     const isPlayer = you !== null;
     const inCharge = isPlayer && (you === host || host === null || isAbsent(host));
     const awaited = isPlayer && !paused && turn !== null && turn !== you && !seats[turn]?.bot && !seats[turn]?.minded;
