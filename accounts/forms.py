@@ -76,6 +76,9 @@ class SignInForm(auth_forms.AuthenticationForm):
         if data and "login" in data and "username" not in data:  # The protocol's other name for the field.
             kwargs["data"] = {"username": data["login"], "password": data.get("password")}
         super().__init__(request, *args, **kwargs)
+        if self.data.get("username"):  # On a second try, it is the password that needs typing.
+            self.fields["username"].widget.attrs["autofocus"] = False
+            self.fields["password"].widget.attrs["autofocus"] = True
 
     def clean(self) -> dict[str, Any]:
         assert self.request is not None

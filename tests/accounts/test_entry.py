@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from accounts.forms import SignUpForm
@@ -64,6 +66,14 @@ def test_wrong_password_and_closed_account_stay_out(client, ada, bo):
     assert "don’t match" in sign_in(client, "Bo", "not the one").text
     assert "has been deactivated" in sign_in(client, " bo").text
     assert who(client) is None
+
+
+def test_a_second_try_starts_at_the_password(client, ada):
+    for page, focused in (
+        (client.get("/accounts/login/"), "username"),
+        (sign_in(client, "Ada", "no"), "password"),
+    ):
+        assert re.findall(r'name="(\w+)"[^>]* autofocus', page.text) == [focused]
 
 
 def test_signing_out_takes_a_post(ada):
