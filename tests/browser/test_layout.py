@@ -2,9 +2,11 @@ import itertools
 
 import pytest
 
+from games.rules import HouseRules, Order
+from games.services import play
 from tests.browser.driving import SIZES
 from tests.factories import UserFactory
-from tests.helpers import play_until, start_game
+from tests.helpers import play_to_end, play_until, start_game
 
 NAMES = ["Grandpa Maximilianus", "Wilhelmina Margareth", "Bartholomewsworthing", "Great Aunt Anastasia"]
 
@@ -69,3 +71,27 @@ def test_seven_cards_and_long_names_fit_every_screen(person, seats, large_print)
                 found[moment, role, name] = faults(who.page, *size)
             who.page.close()
     assert {where: what for where, what in found.items() if what} == {}
+
+
+@pytest.mark.parametrize("large_print", [False, True])
+def test_a_bid_that_has_been_passed_fits_its_plate(person, large_print):
+    users = [UserFactory(display_name=NAMES[i % 4], large_print=large_print) for i in range(7)]
+    table = play_until(start_game(*users, house=HouseRules(order=Order.DOWN)), lambda table: table.round)
+    for _ in users:
+        table = play.make_move(code=table.code, user_id=table.to_move.user_id, step=table.step, move=0)
+    table = play_until(table.code, lambda table: table.round.tricks)
+    for user in users[table.round.turn], users[table.round.turn - 1]:
+        who = person(user).sit(table.code)
+        who.sees("Won 1, bid 0")
+        for size in SIZES.values():
+            who.resize(size)
+            assert faults(who.page, *size) == []
+
+
+@pytest.mark.parametrize("seats", [5, 6, 7])
+def test_the_score_sheet_shows_every_player_on_a_phone(person, seats):
+    users = [UserFactory(display_name=NAMES[i % 4]) for i in range(seats)]
+    table = play_to_end(start_game(*users))
+    page = person(users[0], size=SIZES["phone"]).visit(f"/games/{table.code}/").page
+    spilling = "parts => parts.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"
+    assert page.locator("html, .sheet-scroller, .sheet th, .sheet td").evaluate_all(spilling) == []
