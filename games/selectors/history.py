@@ -34,10 +34,10 @@ def circle(user: User) -> QuerySet[User]:
 
 def hosts_companion_called(table: Table, name: str) -> User | None:
     """Whom a newcomer to a lobby may really be. Someone with a password comes first."""
-    host = User.objects.filter(pk=table.host_id).first() if table.status == Game.Status.LOBBY else None
-    if host is None or any(fold(seat.name) == fold(name) for seat in table.seats):
+    is_seated = any(fold(seat.name) == fold(name) for seat in table.seats)
+    if is_seated or table.status != Game.Status.LOBBY or table.host_id is None:
         return None
-    companions = circle(host).filter(is_active=True)
+    companions = circle(User(pk=table.host_id)).filter(is_active=True)
     alike = [user for user in companions if fold(name) in (fold(user.name), user.username_key)]
     return min(alike, key=lambda user: user.is_guest, default=None)
 
