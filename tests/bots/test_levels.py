@@ -81,6 +81,17 @@ def test_imagined_hands_respect_voids_and_read_the_bids():
     assert (suits[:, 2] == "H").mean() > 2 * (suits[:, 1] == "H").mean()
 
 
+def test_imagined_hands_read_the_cards_that_were_chosen():
+    def holds_a_middling_club(card):
+        """The second seat wants no trick, so under an ace it sheds the highest club that it has."""
+        round_ = position(["AC 2D 3D", f"{card} 4D 5D", "2C 5S 6S"], 1, 0, 0, "AC", card, "2C")
+        batch, names = imagine(rules.view_of(round_, 0), 1000, trained(), np.random.default_rng(0))
+        middling = [names.number(f"{rank}C") for rank in "789TJ"]
+        return np.isin(batch.dealt[:, 1, 1:], middling).any(1).mean()
+
+    assert holds_a_middling_club("KC") > 2 * holds_a_middling_club("3C")
+
+
 @pytest.mark.parametrize(("miss", "card"), [(rules.Miss.TRICKS, "AC"), (rules.Miss.MINUS, "2D")])
 def test_over_its_bid_the_easy_bot_takes_tricks_only_while_they_pay(miss, card):
     round_ = position(["AS AC 2D", "2S 3C 4C", "3S 5C 6C"], 0, 0, 0, "AS", "2S", "3S")

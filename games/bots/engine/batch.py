@@ -142,7 +142,8 @@ class Batch:
             following = allowed & SUIT_BITS[self.led]
             allowed = np.where(following, following, allowed)
         elif self.terms.house.break_trumps:
-            is_broken = (BIT[self.dealt].sum((1, 2)) & self.seen & self.trump_bits) != 0
+            played = self.seen & ~(BIT[self.trump_card] * (self.trump_card != NO_CARD))
+            is_broken = played & self.trump_bits != 0
             plain = allowed & ~self.trump_bits
             allowed = np.where(is_broken | (plain == 0), allowed, plain)
         return hand, BIT[hand] & allowed[:, None] != 0

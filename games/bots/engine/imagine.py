@@ -5,10 +5,9 @@ import numpy as np
 from games import rules
 from games.bots.engine.batch import BIT, NO_CARD, SUIT, Array, Batch, Terms
 from games.bots.engine.policy import Policy
+from games.bots.engine.reading import bid_likelihood, cards_likelihood
 
-CANDIDATES = 4  # Hands drawn for each one kept.
-BID_LOOSENESS = 1.5  # In points: how far from the best a bid may be, and still be a likely one.
-ODD_BIDS = 0.02  # People sometimes bid what no network would.
+CANDIDATES = 3  # Hands drawn for each one kept.
 
 
 class Numbering:
@@ -29,14 +28,18 @@ class Numbering:
 
 
 def imagine(
-    view: rules.SeatView, deals: int, policy: Policy, rng: np.random.Generator
+    view: rules.SeatView, deals: int, policy: Policy, rng: np.random.Generator, *, reads: bool = True
 ) -> tuple[Batch, Numbering]:
-    """Deals the hidden hands one by one, keeping those that fit the seat's bid and the suits it lacks."""
+    """Deals the hidden hands one by one, keeping those that fit the suits that the seat lacks.
+
+    If it `reads`, they must also explain the seat's bid and the cards that it chose.
+    """
     assert view.seat is not None
     numbering = Numbering(view)
     tricks = [*(trick.plays for trick in view.tricks), view.trick]
     plays = [play for trick in tricks for play in trick]
     bids = [bid for seat in numbering.seats if (bid := view.bids[seat]) is not None]
+    played = [numbering.number(play.card) for play in plays]
     own = [rules.Play(view.seat, card) for card in view.hand if card != rules.FACE_DOWN]
     in_sight = [*plays, *own, *view.foreheads]
     known = [[numbering.number(card) for held, card in in_sight if held == seat] for seat in numbering.seats]
@@ -60,15 +63,21 @@ def imagine(
         dealt[:, seat, len(known[seat]) :] = unseen[drawn]
         used |= BIT[unseen[drawn]].sum(1)
         weights = np.where(np.take_along_axis(order, drawn, 1).max(1) < 1, 1, 1e-9)
-        # A hand shows in its holder's bid, but a card on the forehead shows in everyone else's.
-        for bidder in range(len(bids)):
-            if (bidder == seat) != view.is_blind:
-                weights *= _likelihood(numbering.batch(dealt), bids[: bidder + 1], policy)
+        if reads and view.is_blind:  # A card on the forehead shows in every bid but its holder's.
+            for bidder in sorted(set(range(len(bids))) - {seat}):
+                weights *= bid_likelihood(numbering.batch(dealt), bids[: bidder + 1], policy)
+        elif reads and seat < len(bids):
+            # Late in a round few hands are possible, and each need be read only once.
+            _, distinct, hand = np.unique(BIT[dealt[:, seat]].sum(1), return_index=True, return_inverse=True)
+            fit = bid_likelihood(numbering.batch(dealt[distinct]), bids[: seat + 1], policy)
+            if known[seat]:
+                fit *= cards_likelihood(numbering.batch(dealt[distinct]), bids, played, known[seat], policy)
+            weights *= fit[hand]
         kept = _resample(weights, rng)
         dealt, used = dealt[kept], used[kept]
 
     batch = numbering.batch(dealt[::CANDIDATES])
-    for move in (*bids, *(numbering.number(play.card) for play in plays)):
+    for move in (*bids, *played):
         batch.apply(np.full(deals, move))
     while batch.is_bidding and numbering.seats[batch.position] != view.seat:
         batch.apply(policy.choose(batch))  # Secret bids have to be imagined too.
@@ -83,15 +92,6 @@ def _suits_lacked(seat: int, tricks: list[tuple[rules.Play, ...]], numbering: Nu
         if play.seat == seat and rules.suit_of(play.card) != rules.suit_of(trick[0].card)
     }
     return sorted(lacked)
-
-
-def _likelihood(batch: Batch, bids: list[int], policy: Policy) -> Array:
-    """For each deal, the chance that the last of these bids is made after the others."""
-    *earlier, bid = bids
-    batch.bids[:, : len(earlier)], batch.moves = earlier, len(earlier)
-    _, values = policy.values(batch)
-    odds = np.exp((values - values.max(1, keepdims=True)) / BID_LOOSENESS)
-    return odds[:, bid] / odds.sum(1) + ODD_BIDS  # type: ignore[no-any-return]
 
 
 def _resample(weights: Array, rng: np.random.Generator) -> Array:

@@ -12,10 +12,11 @@ from games.bots.engine.policy import trained
 
 MOVES_IMAGINED = 36_000  # For one decision, over all of its deals and choices.
 FEWEST_DEALS, MOST_DEALS = 24, 700
-INSTINCT_WORTH = 30  # How many imagined deals the network's own opinion counts for.
-MOST_CONTENDERS = 3
+INSTINCT_WORTH = 60  # How many imagined deals the network's own opinion counts for.
+MOST_CONTENDERS = 5
 HOPELESS = 5.0  # Points behind the network's favourite.
 WHIM = 0.5  # In points: how far the medium bot strays from the network's opinion.
+RIVALS_WHIM = 0.8  # How far imagined rivals stray. A plan that needs perfect rivals fails against real ones.
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def best(choices: Sequence[Prospect]) -> Prospect:
 def by_instinct(view: rules.SeatView, moves: Sequence[rules.Move], seed: int | None) -> rules.Move:
     """The networks' choice, with no search."""
     rng = np.random.default_rng(seed)
-    values = _instincts(*imagine(view, 1, trained(), rng), moves)
+    values = _instincts(*imagine(view, 1, trained(), rng, reads=False), moves)
     return moves[int(np.argmax(values + WHIM * rng.gumbel(size=len(moves))))]
 
 
@@ -48,7 +49,7 @@ def by_search(
     view: rules.SeatView, moves: Sequence[rules.Move], *, effort: float = 1.0, seed: int | None
 ) -> rules.Move:
     """Spends all of its deals on the few moves that the networks take seriously."""
-    values = _instincts(*imagine(view, 1, trained(), np.random.default_rng(0)), moves)
+    values = _instincts(*imagine(view, 1, trained(), np.random.default_rng(0), reads=False), moves)
     contenders = [
         moves[i] for i in np.argsort(-values)[:MOST_CONTENDERS] if values[i] > values.max() - HOPELESS
     ]
@@ -64,14 +65,15 @@ def prospects(
 ) -> list[Prospect]:
     cards_to_come = view.seats * len(view.hand) - len(view.trick)
     deals = max(FEWEST_DEALS, int(effort * min(MOST_DEALS, MOVES_IMAGINED / (len(moves) * cards_to_come))))
-    imagined, numbering = imagine(view, deals, trained(), np.random.default_rng(seed))
+    rng = np.random.default_rng(seed)
+    imagined, numbering = imagine(view, deals, trained(), rng)
     me = int(imagined.turn[0])
     batch = imagined.select(np.tile(np.arange(deals), len(moves)))
     if view.is_blind and not batch.is_bidding:
         batch.apply(batch.dealt[:, me, 0])
     else:
         batch.apply(np.repeat([numbering.number(move) for move in moves], deals))
-    trained().play_out(batch)
+    _play_out(batch, me, deals, rng)
 
     margins = batch.margins()[:, me].reshape(len(moves), deals)
     made = (batch.bids == batch.taken)[:, me].reshape(len(moves), deals).mean(1)
@@ -88,6 +90,15 @@ def prospects(
         )
         for i, move in enumerate(moves)
     ]
+
+
+def _play_out(batch: Batch, me: int, deals: int, rng: np.random.Generator) -> None:
+    """Copies of a deal share the rivals' whims, so that luck can't favour one move over another."""
+    while batch.tricks_left:
+        options, values = trained().values(batch)
+        whims = np.tile(rng.gumbel(0, RIVALS_WHIM, (deals, values.shape[1])), (len(batch) // deals, 1))
+        whims[batch.turn == me] = 0
+        batch.apply(options[np.arange(len(batch)), (values + whims).argmax(1)])
 
 
 def _instincts(imagined: Batch, numbering: Numbering, moves: Sequence[rules.Move]) -> Array:
