@@ -30,7 +30,8 @@ class Advice:
 def advise(view: rules.SeatView, *, effort: float = 1.0, seed: int | None = None) -> Advice:
     from games.bots.engine import search  # The server reads this module's classes, and needs no NumPy.
 
-    prospects = search.prospects(view, view.legal, effort=effort, seed=seed)
+    as_held = [card for card in view.hand if card in view.legal]
+    prospects = search.prospects(view, as_held or view.legal, effort=effort, seed=seed)
     best = search.best([prospect for prospect in prospects if prospect.move in sensible_moves(view)])
     makes_bid = {prospect.move: prospect.makes_bid for prospect in prospects}
     return Advice(

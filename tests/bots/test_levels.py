@@ -6,6 +6,7 @@ import pytest
 
 from games import bots, rules
 from games.bots.coach import Reason, advise
+from games.bots.engine import hindsight
 from games.bots.engine.imagine import Numbering, imagine
 from games.bots.engine.policy import trained
 from games.bots.review import review_round
@@ -104,6 +105,11 @@ def test_the_coach_knows_a_sure_thing():
     assert (advice.makes_bid, advice.card_chances) == ({0: 0, 1: 0, 2: 1}, {"AH": 1, "KH": 1})
 
 
+def test_the_coach_lists_cards_as_the_hand_holds_them():
+    view = movers_view(position(["AH 2S KC", "2C 3C 4C", "2D 3D 4D"], 1, 0, 0))
+    assert tuple(advise(view, effort=QUICK, seed=1).makes_bid) == view.hand == ("KC", "2S", "AH")
+
+
 def test_on_the_forehead_the_expert_reads_its_card_from_the_bids_before_it():
     def chance_after(*bids):
         round_ = replace(
@@ -155,6 +161,14 @@ def test_a_review_prices_a_blunder_and_skips_forced_and_minded_moves():
     assert blunder.loss >= 10
     assert review.par + review.luck[0] == pytest.approx(11, abs=0.2)
     assert review.win_chances == [0.5, 0.5, 0]
+
+
+@pytest.mark.parametrize(
+    ("hand", "agreed"), [("8C 9C", 2), ("8H TH", 2), ("8C TC", 1), ("8C 9S", 1), ("AC 2D", 1)]
+)
+def test_a_review_takes_cards_that_do_the_same_work_for_one_choice(hand, agreed):
+    view = movers_view(position([hand, "2C 3C", "3D 4D"], 1, 0, 0))
+    assert sum(hindsight.judge(view, card, seed=1)[0] == card for card in view.hand) == agreed
 
 
 def test_the_leader_is_the_favourite_but_no_certainty_with_rounds_to_come():

@@ -21,13 +21,22 @@ FUTURES = 4000
 def judge(view: rules.SeatView, chosen: rules.Move, *, seed: int) -> tuple[rules.Move, float, float]:
     """The engine's move, what the chosen one lost against it, and the noise in that figure."""
     suggested = search.by_search(view, sensible_moves(view), seed=seed)
-    if suggested == chosen:
-        return suggested, 0.0, 0.0
+    if suggested == chosen or _are_equals(view, suggested, chosen):
+        return chosen, 0.0, 0.0
     # On fresh deals: the winner of the first search was flattered by the very noise that picked it.
     better, worse = search.prospects(view, (suggested, chosen), seed=seed + 1000)
     losses = better.margins - worse.margins
     noise = max(LEAST_LOSS, STANDARD_ERRORS * float(losses.std(ddof=1)) / len(losses) ** 0.5)
     return suggested, round(float(losses.mean()), 2), round(noise, 2)
+
+
+def _are_equals(view: rules.SeatView, one: rules.Move, other: rules.Move) -> bool:
+    """Cards of one suit do the same work when nobody else can play a card that lies between them."""
+    if isinstance(one, int) or isinstance(other, int) or rules.suit_of(one) != rules.suit_of(other):
+        return False
+    low, high = sorted(map(rules.DECK.index, (one, other)))
+    gone = (play.card for trick in view.tricks for play in trick.plays)
+    return set(rules.DECK[low:high]) <= {*view.hand, view.trump_card, *gone}
 
 
 def worth_of_deal(played: rules.Round) -> list[float]:
