@@ -34,8 +34,7 @@ def circle(user: User) -> QuerySet[User]:
 
 def hosts_companion_called(table: Table, name: str) -> User | None:
     """Whom a newcomer to a lobby may really be. Someone with a password comes first."""
-    is_seated = any(fold(seat.name) == fold(name) for seat in table.seats)
-    if is_seated or table.status != Game.Status.LOBBY or table.host_id is None:
+    if table.has_seat_called(name) or table.status != Game.Status.LOBBY or table.host_id is None:
         return None
     companions = circle(User(pk=table.host_id)).filter(is_active=True)
     alike = [user for user in companions if fold(name) in (fold(user.name), user.username_key)]

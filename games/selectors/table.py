@@ -6,6 +6,7 @@ from datetime import datetime
 from games import rules
 from games.models import Game, TakeBack
 from games.selectors.rounds import MISSES_TO_BE_IDLE, Made, misses_after
+from sevenup.text import fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +164,9 @@ class Table:
 
     def seat_of(self, user_id: int | None) -> TableSeat | None:
         return None if user_id is None else next((s for s in self.seats if s.user_id == user_id), None)
+
+    def has_seat_called(self, name: str) -> bool:
+        return any(fold(seat.name) == fold(name) for seat in self.seats)
 
     def view(self, position: int | None) -> rules.SeatView | None:
         return rules.view_of(self.round, position) if self.round else None

@@ -107,7 +107,7 @@ def _require_in_charge(table: Table, user_id: int) -> set[int]:
     """Lets through the host, or any player while the host is absent. Returns the absent positions."""
     changes.require_seat(table, user_id)
     _require_in_play(table)
-    absent = {*tables.away_positions(table.id), *table.idle}
+    absent = set(tables.away_positions(table.id))
     absent.update(seat.position for seat in table.seats if seat.minded or _is_idle(table, seat))
     host = table.host_seat
     if host and host.user_id != user_id and host.position not in absent:
@@ -117,4 +117,4 @@ def _require_in_charge(table: Table, user_id: int) -> set[int]:
 
 def _is_idle(table: Table, seat: TableSeat) -> bool:
     waited = timezone.now() - table.moved_at if table.moved_at else timedelta()
-    return seat in table.movers and not table.paused and waited >= IDLE_AFTER
+    return seat.position in table.idle or (seat in table.movers and not table.paused and waited >= IDLE_AFTER)

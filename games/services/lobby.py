@@ -15,7 +15,6 @@ from games import refusals, rules
 from games.models import Game, Seat
 from games.selectors.table import Table, TableSeat
 from games.services import changes, play
-from sevenup.text import fold
 
 OPEN_GAMES_PER_USER = 100
 PRACTICE_BOTS = (Seat.Level.EASY, Seat.Level.MEDIUM, Seat.Level.MEDIUM)
@@ -69,7 +68,7 @@ def join_as_guest(*, code: str, name: str) -> User:
     with changes.locked(code) as table:
         if SignUpPolicy.current_mode() == SignUpPolicy.Mode.CLOSED:
             raise refusals.Refusal(_("Sorry, this site isn’t taking new players just now."))
-        if table.status == Game.Status.LOBBY and any(fold(seat.name) == fold(name) for seat in table.seats):
+        if table.status == Game.Status.LOBBY and table.has_seat_called(name):
             raise refusals.Refusal(
                 _(
                     "%(name)s already has a seat. If that is you on another device, sign in, or ask the host "

@@ -3,6 +3,7 @@ import itertools
 import pytest
 
 from games.rules import HouseRules, Order
+from games.selectors.tables import get_table
 from games.services import play
 from tests.browser.driving import SIZES
 from tests.factories import UserFactory
@@ -76,7 +77,7 @@ def test_seven_cards_and_long_names_fit_every_screen(person, seats, large_print)
 @pytest.mark.parametrize("large_print", [False, True])
 def test_a_bid_that_has_been_passed_fits_its_plate(person, large_print):
     users = [UserFactory(display_name=NAMES[i % 4], large_print=large_print) for i in range(7)]
-    table = play_until(start_game(*users, house=HouseRules(order=Order.DOWN)), lambda table: table.round)
+    table = get_table(start_game(*users, house=HouseRules(order=Order.DOWN)))
     for _ in users:
         table = play.make_move(code=table.code, user_id=table.to_move.user_id, step=table.step, move=0)
     table = play_until(table.code, lambda table: table.round.tricks)
