@@ -1,0 +1,33 @@
+"""Reads games from a spreadsheet, with no database: `read(data, choices)`."""
+
+from games.sheets.reading.reader import read
+from games.sheets.reading.values import (
+    Cell,
+    Choices,
+    Game,
+    Kind,
+    Layout,
+    Player,
+    Problem,
+    Question,
+    Reading,
+    Round,
+    Unreadable,
+    as_json,
+)
+
+__all__ = [
+    "Cell",
+    "Choices",
+    "Game",
+    "Kind",
+    "Layout",
+    "Player",
+    "Problem",
+    "Question",
+    "Reading",
+    "Round",
+    "Unreadable",
+    "as_json",
+    "read",
+]

@@ -1,0 +1,14 @@
+"""How much one import may hold."""
+
+MEGABYTE = 1024 * 1024
+MOST_BYTES = 30 * MEGABYTE
+MOST_UNPACKED_BYTES = 200 * MEGABYTE
+MOST_ROWS = 300_000  # In all sheets together.
+MOST_COLUMNS = 100
+MOST_CELLS = 5_000_000  # Rows times columns, in all sheets together.
+MOST_SHEETS = 200
+MOST_GAMES = 10_000
+MOST_PROBLEMS = 100
+FEWEST_PLAYERS = 2
+MOST_PLAYERS = 10
+MOST_POINTS = 9_999

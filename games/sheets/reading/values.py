@@ -1,0 +1,136 @@
+"""What the reader takes and gives. Text in a reading is in the active language, so it is never stored."""
+
+import datetime as dt
+from collections.abc import Iterable
+from enum import StrEnum
+
+from msgspec import Struct
+
+from games.rules.house import HouseRules
+
+
+class Unreadable(Exception):
+    """The whole file is refused. The message says why."""
+
+
+class Choices(Struct, kw_only=True):
+    """What a person has said about a file. `msgspec.to_builtins` and `msgspec.convert` store it."""
+
+    answers: dict[str, str] = {}  # An option's value, by `Question.key`.
+    mended: dict[str, str] = {}  # What a cell should say, by `Cell.key`.
+    skipped: list[str] = []  # Each a `Game.key` or a `Problem.game`.
+
+
+class Cell(Struct, frozen=True):
+    sheet: int  # From 0.
+    row: int  # From 1, as a spreadsheet numbers it.
+    column: int  # From 0.
+
+    @property
+    def key(self) -> str:
+        return f"{self.sheet}:{self.row}:{self.column}"
+
+    @property
+    def address(self) -> str:
+        return f"{letter(self.column)}{self.row}"
+
+
+def letter(column: int) -> str:
+    """A column's name in a spreadsheet.
+
+    >>> letter(0), letter(25), letter(26)
+    ('A', 'Z', 'AA')
+    """
+    before, last = divmod(column, 26)
+    return (letter(before - 1) if before else "") + chr(ord("A") + last)
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    """Something that was guessed and can be changed or, while `answer` is None, must be asked."""
+
+    key: str
+    text: str
+    options: tuple[tuple[str, str], ...]  # Each a value and its label.
+    answer: str | None
+    examples: tuple[str, ...] = ()  # Cells that help a person to answer.
+
+
+class Problem(Struct, frozen=True, kw_only=True):
+    """Why a game can't be read. It goes when `cell` is mended or `game` is skipped."""
+
+    message: str  # Names the cause and the cell.
+    cell: Cell | None = None
+    value: str = ""  # What the cell says now.
+    game: str | None = None
+
+
+class Kind(StrEnum):
+    WIDE = "wide"  # A row for each game, and a column for each player.
+    LONG = "long"  # A row for each player in each game.
+    ROUNDS = "rounds"  # A row for each player in each round.
+    PAPER = "paper"  # A row for each round, and columns for each player.
+
+
+class Layout(Struct, frozen=True, kw_only=True):
+    """How one sheet was understood."""
+
+    name: str  # Empty for text, which has only one sheet.
+    kind: Kind | None  # None for a sheet that is left out.
+    guesses: tuple[Question, ...]  # Its layout, its row of headings, and its order of day and month.
+    columns: tuple[Question, ...]  # What each column means.
+
+
+class Player(Struct, frozen=True):
+    name: str  # Spelled one way throughout the file, whatever its capitals, spaces and accents.
+    total: int
+    bot: str = ""  # A bot's level. Only an export says.
+    who: str = ""  # Tells two people of one name apart. Only an export says.
+
+
+class Round(Struct, frozen=True, gc=False):
+    """Each tuple is in the order of the game's players, with None for someone who sat the round out."""
+
+    cards: int
+    bids: tuple[int | None, ...]
+    tricks: tuple[int | None, ...]
+    points: tuple[int | None, ...]
+
+
+class Game(Struct, frozen=True, kw_only=True):
+    """With rounds, `house` gives their points, and its hand sizes begin with theirs."""
+
+    key: str
+    date: dt.date
+    time: dt.time | None = None  # It has a zone if the file gave one.
+    players: tuple[Player, ...]
+    rounds: tuple[Round, ...] = ()  # Empty where only the totals are kept.
+    house: HouseRules | None = None  # None where only totals are kept, unless an export states the rules.
+    why_totals: str = ""  # Why rounds that the file has were not kept.
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return {player.name: player.total for player in self.players}
+
+
+class Reading(Struct, frozen=True, kw_only=True):
+    games: tuple[Game, ...]  # Those with no problem that weren't skipped, in the file's order.
+    layouts: tuple[Layout, ...]
+    guesses: tuple[Question, ...] = ()  # About the whole file.
+    problems: tuple[Problem, ...] = ()
+    skipped: tuple[str, ...] = ()  # The keys of the games that were skipped.
+    notes: tuple[str, ...] = ()  # What was left out, such as a sheet with no scores.
+
+    @property
+    def questions(self) -> list[Question]:
+        """What must be answered before the games can be stored."""
+        asked = [*self.guesses, *(q for layout in self.layouts for q in (*layout.guesses, *layout.columns))]
+        return [question for question in asked if question.answer is None]
+
+    @property
+    def is_ready(self) -> bool:
+        return bool(self.games) and not self.problems and not self.questions
+
+
+def as_json(games: Iterable[Game]) -> list[dict[str, object]]:
+    """What `import_scores --dry-run` prints."""
+    return [{"date": game.date.isoformat(), "scores": game.scores} for game in games]
