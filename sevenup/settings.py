@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "games.faces",
     "games.family",
     "games.challenge",
+    "games.sheets",
     "games.call",
     "games.alerts",
     "daphne",

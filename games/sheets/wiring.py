@@ -1,0 +1,1 @@
+"""Where old scores plug into the core and the families."""
