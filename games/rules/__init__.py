@@ -12,7 +12,8 @@ Three to seven players play thirteen rounds, with 1, 2, ... 7, ... 2, 1 cards ea
 
 The deal then passes to the left. Most points wins, and players who tie share the place.
 
-That is the standard game. A `HouseRules` value holds every way in which a table may depart from it.
+That is the standard game. With real cards up to ten may play, with the hands that the deck allows.
+A `HouseRules` value holds every way in which a table may depart from it.
 
 Nothing here is random: the caller brings the shuffled deck.
 """
@@ -45,13 +46,24 @@ from games.rules.errors import (
     WrongPhase,
 )
 from games.rules.game import places
-from games.rules.house import MAX_SEATS, MIN_SEATS, MOST_CARDS, STANDARD, HouseRules, Miss, Order, Trumps
+from games.rules.house import (
+    MAX_REAL_SEATS,
+    MAX_SEATS,
+    MIN_SEATS,
+    MOST_CARDS,
+    STANDARD,
+    HouseRules,
+    Miss,
+    Order,
+    Trumps,
+)
 from games.rules.round import Move, Phase, Round, deal, from_dealers_left
 from games.rules.view import SeatView, view_of
 
 __all__ = [
     "DECK",
     "FACE_DOWN",
+    "MAX_REAL_SEATS",
     "MAX_SEATS",
     "MIN_SEATS",
     "MOST_CARDS",

@@ -8,6 +8,7 @@ from games.rules.cards import DECK, Suit
 
 MIN_SEATS = 3
 MAX_SEATS = 7
+MAX_REAL_SEATS = 10  # With real cards: on a score pad, or in an old sheet.
 MOST_CARDS = len(DECK) // MIN_SEATS
 ROTATION: tuple[Suit | None, ...] = ("S", "H", "D", "C", None)
 
@@ -93,14 +94,38 @@ class HouseRules:
 
     @property
     def most_seats(self) -> int:
-        """As many as the deck can serve in the largest hand."""
+        """As many as an online table can seat, and the deck can serve in the largest hand."""
         return min(MAX_SEATS, self._cards_to_deal // self.largest_hand)
 
-    def check(self, seats: int = MIN_SEATS) -> None:
+    def cards_for(self, seats: int, *, wanted: int) -> int:
+        """The hand that this many are dealt in a round of `wanted` cards: that, or all that the deck allows.
+
+        >>> STANDARD.cards_for(8, wanted=7), STANDARD.cards_for(8, wanted=3)
+        (6, 3)
+        """
+        return min(wanted, (len(DECK) - self.turns_up_trump(wanted)) // seats)
+
+    def hand_sizes_for(self, seats: int) -> tuple[int, ...]:
+        """Every round of these rules, each with no more cards than the deck allows this many.
+
+        >>> STANDARD.hand_sizes_for(9)
+        (1, 2, 3, 4, 5, 5, 5, 5, 5, 4, 3, 2, 1)
+        """
+        return tuple(self.cards_for(seats, wanted=cards) for cards in self.hand_sizes)
+
+    def fitted_to(self, seats: int) -> "HouseRules":
+        """These rules, turning at the largest hand that the deck allows this many.
+
+        >>> STANDARD.fitted_to(9).hand_sizes
+        (1, 2, 3, 4, 5, 4, 3, 2, 1)
+        """
+        return replace(self, largest_hand=self.cards_for(seats, wanted=self.largest_hand))
+
+    def check(self, seats: int = MIN_SEATS, *, real_cards: bool = False) -> None:
         """Raises an ImpossibleRules that says why this many can't play by these rules."""
         if self.secret_bids and self.dealers_limit:
             raise errors.LimitNeedsOpenBids
-        if seats > self.most_seats:
+        if seats > min(MAX_REAL_SEATS if real_cards else MAX_SEATS, self._cards_to_deal // self.largest_hand):
             most = self._cards_to_deal // seats
             raise errors.DeckTooSmall(seats=seats, cards=self.largest_hand, most=most)
 

@@ -62,6 +62,21 @@ def test_trump_rotates_or_is_missing_from_the_largest_hand():
     assert [trump is None for trump in trumps(Trumps.NONE_IN_LARGEST)] == [False] * 3 + [True] + [False] * 3
 
 
+@pytest.mark.parametrize(("seats", "most"), [(7, 7), (8, 6), (9, 5), (10, 5)])
+def test_with_real_cards_up_to_ten_play_the_hands_that_the_deck_allows(seats, most):
+    fitted = rules.STANDARD.fitted_to(seats)
+    assert fitted.largest_hand == max(rules.STANDARD.hand_sizes_for(seats)) == most
+    assert len(rules.STANDARD.hand_sizes_for(seats)) == 13
+    fitted.check(seats, real_cards=True)
+    with pytest.raises(rules.DeckTooSmall):
+        HouseRules(largest_hand=most + 1).check(seats, real_cards=True)
+
+
+def test_the_card_turned_up_for_trump_is_kept_back():
+    sizes = [HouseRules(trumps=trumps, largest_hand=13).cards_for(4, wanted=13) for trumps in Trumps]
+    assert sizes == [12, 13, 13]
+
+
 def test_without_the_limit_the_bids_may_add_up():
     assert position(HouseRules(dealers_limit=False), ["2C", "3C", "4C"], 1, 0).legal_moves() == (0, 1)
 
