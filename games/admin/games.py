@@ -109,7 +109,13 @@ class GameAdmin(PlainAdmin[Game]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         seats = Prefetch("seats", Seat.objects.select_related("user"))
         # A solo game's bids would give its deal away to an admin who has yet to play it.
-        return super().get_queryset(request).filter(seed="").prefetch_related(seats)
+        return (
+            super()
+            .get_queryset(request)
+            .filter(seed="")
+            .exclude(status=Game.Status.HIDDEN)
+            .prefetch_related(seats)
+        )
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
@@ -137,7 +143,7 @@ class GameAdmin(PlainAdmin[Game]):
 
     @admin.display(description=_("played"))
     def played(self, game: Game) -> str:
-        how = _("With real cards") if game.kind is Kind.PAD else _("Online")
+        how = {Kind.PAD: _("With real cards"), Kind.IMPORTED: _("Imported")}.get(game.kind, _("Online"))
         return f"{how}, {words.name_of(game.house)}"
 
     @admin.display(description=_("house rules"))

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import faces
 from accounts.names import NAME_LENGTH
-from games.rules import MAX_SEATS, HouseRules
+from games.rules import MAX_REAL_SEATS, HouseRules
 
 CODE_LENGTH = 12
 CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # No i, l, o, 0 or 1, which are misread.
@@ -31,20 +31,26 @@ class Kind(StrEnum):
     ONLINE = "online"
     PAD = "pad"  # Played with real cards: it has a sheet, but never a `round`.
     SOLO = "solo"  # One person against bots, dealt from a seed. Only they know of it, and it isn't counted.
+    IMPORTED = "imported"  # Read from a spreadsheet. It was over when it came, and nobody can change it.
 
     @classmethod
-    def of(cls, *, real_cards: bool, seed: str = "") -> "Kind":
+    def of(cls, *, real_cards: bool, seed: str = "", imported: bool = False) -> "Kind":
+        if imported:
+            return cls.IMPORTED
         return cls.PAD if real_cards else cls.SOLO if seed else cls.ONLINE
 
     @property
     def has_hands(self) -> bool:
         """Whether the site knows the cards, and so can replay and review them."""
-        return self is not Kind.PAD
+        return self not in (Kind.PAD, Kind.IMPORTED)
 
 
 class GameQuerySet(models.QuerySet["Game"]):
     def pads(self) -> Self:
-        return self.filter(real_cards=True)
+        return self.filter(real_cards=True, imported=False)
+
+    def shown(self) -> Self:
+        return self.exclude(status=Game.Status.HIDDEN)
 
     def solo(self) -> Self:
         return self.exclude(seed="")
@@ -55,7 +61,14 @@ class GameQuerySet(models.QuerySet["Game"]):
 
 class SeatQuerySet(models.QuerySet["Seat"]):
     def on_pads(self) -> Self:
-        return self.filter(game__real_cards=True)
+        return self.filter(game__real_cards=True, game__imported=False)
+
+    def shown(self) -> Self:
+        return self.exclude(game__status=Game.Status.HIDDEN)
+
+    def with_real_cards(self) -> Self:
+        """Those on pads and in imported games, which may be bare names."""
+        return self.shown().filter(game__real_cards=True)
 
 
 class Game(models.Model):
@@ -65,6 +78,7 @@ class Game(models.Model):
         FINISHED = "finished", _("Finished")
         UNFINISHED = "unfinished", _("Ended early")
         CANCELLED = "cancelled", _("Cancelled")
+        HIDDEN = "hidden", _("Hidden")  # An imported game that is still being written, or is being deleted.
 
     OPEN = (Status.LOBBY, Status.PLAYING)
     OVER = (Status.FINISHED, Status.UNFINISHED)
@@ -83,6 +97,10 @@ class Game(models.Model):
     coached = models.BooleanField(_("coached"), default=False, db_default=False)
     house_rules = models.JSONField(default=dict, help_text="The options. One that is missing is standard.")
     real_cards = models.BooleanField(_("played with real cards"), default=False, db_default=False)
+    imported = models.BooleanField(_("imported"), default=False, db_default=False)
+    totals_only = models.BooleanField(
+        default=False, db_default=False, help_text="It has no rounds. Its seats hold the final scores."
+    )
     played_on = models.DateField(null=True, help_text="A score pad's date, if it was set back.")
     call_url = models.URLField(_("video call"), max_length=500, blank=True)
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
@@ -115,7 +133,11 @@ class Game(models.Model):
         constraints = [
             models.CheckConstraint(
                 condition=Q(status="playing") | Q(turn=None, due_at=None), name="game_has_a_turn_only_in_play"
-            )
+            ),
+            models.CheckConstraint(
+                condition=Q(real_cards=True) | Q(imported=False, totals_only=False),
+                name="game_with_hands_was_played_here",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -126,7 +148,7 @@ class Game(models.Model):
 
     @property
     def kind(self) -> Kind:
-        return Kind.of(real_cards=self.real_cards, seed=self.seed)
+        return Kind.of(real_cards=self.real_cards, seed=self.seed, imported=self.imported)
 
     @property
     def house(self) -> HouseRules:
@@ -185,6 +207,12 @@ class Seat(models.Model):
     unconfirmed = models.BooleanField(
         default=False, db_default=False, help_text="A rematch offers this seat, and they haven't said yes."
     )
+    mostly_by_bot = models.BooleanField(
+        default=False, db_default=False, help_text="An imported game says that a bot made most of its moves."
+    )
+    head_start = models.IntegerField(
+        default=0, db_default=0, help_text="Points given for joining late. Every total includes them."
+    )
     present_until = models.DateTimeField(null=True, help_text="Renewed while this person has the table open.")
     score = models.IntegerField(_("score"), null=True)
     place = models.PositiveSmallIntegerField(_("place"), null=True)
@@ -201,7 +229,8 @@ class Seat(models.Model):
             models.UniqueConstraint(fields=["game", "position"], name="seat_once_per_position"),
             models.UniqueConstraint(fields=["game", "user"], name="seat_once_per_user"),
             models.CheckConstraint(
-                condition=Q(position__lt=MAX_SEATS) | Q(position__range=(ASIDE, ASIDE + MAX_SEATS - 1)),
+                condition=Q(position__lt=MAX_REAL_SEATS)
+                | Q(position__range=(ASIDE, ASIDE + MAX_REAL_SEATS - 1)),
                 name="seat_fits_the_table",
             ),
             models.CheckConstraint(condition=Q(user=None) | Q(bot_level=""), name="seat_is_person_or_bot"),

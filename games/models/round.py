@@ -19,6 +19,9 @@ class Round(models.Model):
     dealer = models.PositiveSmallIntegerField()
     hands = models.JSONField(help_text="The cards dealt, as a list for each position.")
     trump_card = models.CharField(max_length=2, blank=True, help_text="Blank if none was turned up.")
+    sitting_out = models.JSONField(
+        default=list, help_text="On a score pad, until it is scored: the positions that aren't dealt in."
+    )
 
     class Meta:
         ordering = ["number"]

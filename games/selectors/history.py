@@ -36,7 +36,7 @@ def _game_ids(user: User) -> QuerySet[Seat, dict[str, int]]:
 
 def circle(user: User) -> QuerySet[User]:
     """The user, and everyone who has been dealt into a game with them. Sharing a lobby isn't enough."""
-    dealt = Seat.objects.filter(user=user, game__started_at__isnull=False).values("game")
+    dealt = Seat.objects.shown().filter(user=user, game__started_at__isnull=False).values("game")
     companions = set(Seat.objects.filter(game__in=dealt).order_by().values_list("user", flat=True).distinct())
     return User.objects.filter(pk__in={user.pk, *companions} - {None})
 

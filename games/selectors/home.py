@@ -31,7 +31,7 @@ def names_at(game: Game) -> dict[Seat, str]:
 
 def played_or_kept_by(user: User) -> Q:
     """A union, because an OR would read the whole site's games."""
-    kept = Game.objects.pads().filter(host=user).values("pk")
+    kept = Game.objects.filter(real_cards=True, host=user).values("pk")
     return Q(pk__in=Seat.objects.filter(user=user).order_by().values("game").union(kept))
 
 

@@ -94,7 +94,9 @@ def _records(entries: list[Entry], viewer: User) -> list[Held]:
         for name, record in entry.scores.records.items():
             claims[name][entry.player] = record
     best = {name: _highest(records) for name, records in claims.items()}
-    games = Game.objects.filter(code__in={r.code for records in best.values() for r in records.values()})
+    games = Game.objects.shown().filter(
+        code__in={r.code for records in best.values() for r in records.values()}
+    )
     oldest_first = list(games.order_by("ended_at", "pk").values_list("code", flat=True))
     played = set(games.filter(seats__user=viewer).values_list("code", flat=True))
     held = []

@@ -59,7 +59,7 @@ def _device(device: Device) -> Record:
 
 
 def _games(user: User) -> Iterator[Record]:
-    seats = user.seats.select_related("game").order_by("game").iterator(GAMES_AT_A_TIME)
+    seats = user.seats.shown().select_related("game").order_by("game").iterator(GAMES_AT_A_TIME)
     while batch := list(islice(seats, GAMES_AT_A_TIME)):
         players, rounds, take_backs = _players(batch), _scored_rounds(batch), _take_backs(batch)
         for seat in batch:
@@ -68,6 +68,8 @@ def _games(user: User) -> Iterator[Record]:
                 "status": seat.game.status,
                 "shortened": seat.game.is_shortened,
                 "real_cards": seat.game.real_cards,
+                "imported": seat.game.imported,
+                "totals_only": seat.game.totals_only,
                 "house_rules": msgspec.to_builtins(seat.game.house),
                 "created_at": seat.game.created_at,
                 "started_at": seat.game.started_at,

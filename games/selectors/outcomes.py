@@ -46,8 +46,8 @@ def _finisher(game: Game, seat: Seat, hands: list[Hand], bot_moves: int) -> Fini
         place=seat.place or 0,
         hands=tuple(hands),
         # A seat that was rated and has no user is a deleted account's.
-        is_bare_name=game.real_cards and seat.user_id is None and seat.skill_before is None,
-        mostly_by_bot=bot_moves > 0 and 2 * bot_moves > _moves_each(game),
+        is_bare_name=game.real_cards and not (seat.user_id or seat.bot_level or seat.skill_before),
+        mostly_by_bot=seat.mostly_by_bot or (bot_moves > 0 and 2 * bot_moves > _moves_each(game)),
     )
 
 

@@ -29,7 +29,7 @@ def profile(username: str, *, viewer: User) -> Profile:
     tally = Tally.objects.filter(user=player, scope=Tally.EVERY_GAME).first() or Tally()
     rivalries = tally.rivalries()
     rivals = [(rival, rivalries[rival.pk]) for rival in known.filter(pk__in=rivalries)]
-    rated = Seat.objects.filter(user=player, rating__isnull=False).order_by("-game__ended_at", "-pk")
+    rated = Seat.objects.shown().filter(user=player, rating__isnull=False).order_by("-game__ended_at", "-pk")
     latest = rated.values_list("game__ended_at", "rating")[:RATINGS_SHOWN]
     games = history.past_games(player, player=None if viewer.is_staff or viewer == player else viewer)
     return Profile(

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games import refusals
-from games.models import Game, Kind, Latecomer, Seat
+from games.models import Game, Latecomer, Seat
 from games.services import changes, hosting, lobby, locks, recounts
 
 GAMES_DELETED_AT_A_TIME = 5
@@ -53,10 +53,10 @@ def give_seat(*, code: str, seat_id: int, to: User) -> None:
         )
         Latecomer.objects.filter(game=table.id, user=to).delete()
         # A sheet's own name stays, for the keeper's undo.
-        label = F("label") if table.kind is Kind.PAD else ""
+        label = F("label") if table.real_cards else ""
         Seat.objects.filter(pk=seat.id).update(
             user=to, invited=None, label=label, bot_level="", minded=False, present_until=None
         )
-        takes_over = table.host_id is None or (table.host_id == seat.user_id and table.kind is not Kind.PAD)
+        takes_over = table.host_id is None or (table.host_id == seat.user_id and not table.real_cards)
         changes.reread_and_save(table, host=to.pk if takes_over else table.host_id)
         recounts.ask_for(Game.objects.filter(pk=table.id), also=seat.user_id)

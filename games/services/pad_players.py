@@ -88,7 +88,7 @@ def unlink_seat(*, code: str, by: User, seat_id: int, everywhere: bool = False) 
 def answer(*, user: User, seat_ids: Collection[int], accept: bool) -> None:
     """Declining leaves a bare name, and also undoes an earlier yes. A repeat changes nothing."""
     theirs = Q(invited=user) if accept else Q(invited=user) | Q(user=user)
-    seats = Seat.objects.on_pads().filter(theirs, pk__in=seat_ids)
+    seats = Seat.objects.with_real_cards().filter(theirs, pk__in=seat_ids)
 
     def answer_on(games: QuerySet[Game]) -> None:
         game_ids = locks.lock_games(games)

@@ -43,7 +43,7 @@ def ask_for_opponents(user_id: int, *, heir_id: int | None = None) -> None:
         ask({heir_id: since})
     elif since:
         # A pad's seat that hasn't been rated becomes a bare name, so its game may stop being a contest.
-        unrated = Seat.objects.on_pads().filter(user=user_id, skill_before__isnull=True)
+        unrated = Seat.objects.with_real_cards().filter(user=user_id, skill_before__isnull=True)
         ask_for(Game.objects.filter(pk__in=unrated.values("game")))
 
 

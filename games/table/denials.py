@@ -17,6 +17,8 @@ def explain(table: Table, user_id: int | None, action: Action) -> refusals.Refus
     """Why this person may not do that."""
     if table.kind is Kind.SOLO:
         return refusals.Forbidden(_("In this game you can only bid and play. It waits if you leave."))
+    if table.kind is Kind.IMPORTED:
+        return refusals.Forbidden(_("This game was imported from a spreadsheet, and can’t be changed here."))
     is_host = table.is_run_by(user_id)
     if action is Action.KEEP_SCORE and table.kind is not Kind.PAD:
         return refusals.Refusal(_("This game has no score pad: it is played here, and scores itself."))

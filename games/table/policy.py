@@ -91,6 +91,11 @@ class PadPolicy(Policy):
         return May(tuple(actions))
 
 
+class ImportedPolicy(Policy):
+    def may(self, user_id: int | None) -> May:
+        return NOTHING
+
+
 class SoloPolicy(Policy):
     def may(self, user_id: int | None) -> May:
         return May((Action.MOVE,)) if self.table.in_play and self.table.seat_of(user_id) else NOTHING
@@ -235,10 +240,11 @@ class OnlinePolicy(Policy):
         return moment is not None and self.now - moment >= PATIENCE
 
 
-_POLICIES: dict[Kind, type[OnlinePolicy | PadPolicy | SoloPolicy]] = {
+_POLICIES: dict[Kind, type[OnlinePolicy | PadPolicy | SoloPolicy | ImportedPolicy]] = {
     Kind.ONLINE: OnlinePolicy,
     Kind.PAD: PadPolicy,
     Kind.SOLO: SoloPolicy,
+    Kind.IMPORTED: ImportedPolicy,
 }
 
 

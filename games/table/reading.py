@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from games import rules
 from games.models import Game, Message, Round, RoundScore, TakeBack
 from games.table import moves
 from games.table.circles import circle_of
@@ -11,6 +10,7 @@ from games.table.names import told_apart
 from games.table.state import (
     LastTrick,
     Said,
+    SatOut,
     Score,
     ScoredRound,
     Table,
@@ -24,7 +24,7 @@ MESSAGES_SHOWN = 100
 
 def read_table(code: str) -> Table:
     """Reads the whole game, for a caller that holds its lock. Others want `cache.get_table`."""
-    game = Game.objects.select_related("rematch").get(code=code)
+    game = Game.objects.shown().select_related("rematch").get(code=code)
     seats = _seats(game)
     table = Table(
         id=game.pk,
@@ -49,11 +49,15 @@ def read_table(code: str) -> Table:
         latecomers=_latecomers(game),
         final_round=game.final_round,
         seed=game.seed,
+        imported=game.imported,
     )
+    if game.totals_only:
+        totals = game.seats.values_list("score", flat=True)
+        return replace(table, given_totals=tuple(total or 0 for total in totals))
     rounds = list(game.rounds.all()) if game.started_at else []
     if not rounds:
         return table
-    table = replace(table, sheet=_sheet(rounds, table.house))
+    table = replace(table, sheet=_sheet(rounds, table))
     return _with_play(table, rounds[-2:]) if table.kind.has_hands else table
 
 
@@ -121,18 +125,21 @@ def _take_back(row: Round) -> TakeBackRequest | None:
     )
 
 
-def _sheet(rows: list[Round], house: rules.HouseRules) -> tuple[ScoredRound, ...]:
-    scores = defaultdict(list)
-    stored = RoundScore.objects.filter(round__in=rows).order_by("seat__position")
-    for round_id, *score in stored.values_list("round", "bid", "tricks", "points", "total"):
-        scores[round_id].append(Score(*score))
-    return tuple(
-        ScoredRound(
-            row.number, row.cards, row.dealer, moves.as_dealt(row, house).trump, tuple(scores[row.pk])
-        )
-        for row in rows
-        if row.pk in scores
-    )
+def _sheet(rows: list[Round], table: Table) -> tuple[ScoredRound, ...]:
+    scored: defaultdict[int, dict[int, Score]] = defaultdict(dict)
+    stored = RoundScore.objects.filter(round__in=rows)
+    for round_id, seat_id, *score in stored.values_list("round", "seat", "bid", "tricks", "points", "total"):
+        scored[round_id][seat_id] = Score(*score)
+    sheet = []
+    totals = [0] * len(table.seats)
+    for row in rows:
+        if played := scored.get(row.pk):
+            before = zip(table.seats, totals, strict=True)
+            scores = tuple(played.get(seat.id) or SatOut.on(total) for seat, total in before)
+            totals = [score.total for score in scores]
+            trump = moves.as_dealt(row, table.house).trump
+            sheet.append(ScoredRound(row.number, row.cards, row.dealer, trump, scores))
+    return tuple(sheet)
 
 
 def _talk(game: Game, seats: tuple[TableSeat, ...]) -> tuple[Said, ...]:

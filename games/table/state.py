@@ -64,6 +64,27 @@ class Score:
     def made(self) -> bool:
         return self.bid == self.tricks
 
+    @property
+    def sat_out(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True, slots=True)
+class SatOut(Score):
+    """Stands on the sheet for someone who wasn't dealt into a round. Only its total means anything."""
+
+    @classmethod
+    def on(cls, total: int) -> "SatOut":
+        return cls(bid=0, tricks=0, points=0, total=total)
+
+    @property
+    def made(self) -> bool:
+        return False
+
+    @property
+    def sat_out(self) -> bool:
+        return True
+
 
 @dataclass(frozen=True, slots=True)
 class ScoredRound:
@@ -139,10 +160,16 @@ class Table:
     latecomers: tuple[TableLatecomer, ...] = ()  # In the order that they came.
     final_round: int | None = None  # The round that was made the last, ahead of the rules' own.
     seed: str = ""  # A solo game's. It is as secret as the hands.
+    imported: bool = False
+    given_totals: tuple[int, ...] | None = None  # By position, in a game that has totals and no rounds.
 
     @property
     def kind(self) -> Kind:
-        return Kind.of(real_cards=self.real_cards, seed=self.seed)
+        return Kind.of(real_cards=self.real_cards, seed=self.seed, imported=self.imported)
+
+    @property
+    def totals_only(self) -> bool:
+        return self.given_totals is not None
 
     @property
     def in_lobby(self) -> bool:
@@ -216,6 +243,8 @@ class Table:
 
     @property
     def totals(self) -> tuple[int, ...]:
+        if self.given_totals is not None:
+            return self.given_totals
         return tuple(score.total for score in self.sheet[-1].scores) if self.sheet else (0,) * len(self.seats)
 
     @property
@@ -327,6 +356,6 @@ class Table:
             return True
         if user_id is None:
             return False
-        if self.kind is Kind.PAD:
+        if self.real_cards:
             return any(seat.invited_id == user_id for seat in self.seats)
         return self.in_lobby

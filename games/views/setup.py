@@ -14,7 +14,6 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.views.common import signed_in_user
 from games import refusals, rules
 from games.house.form import HouseRulesForm
-from games.models import Kind
 from games.selectors.presets import presets_for
 from games.services import lobby
 from games.table.state import Table
@@ -64,7 +63,7 @@ def practice(request: HttpRequest) -> HttpResponse:
 @table_page
 def change_house_rules(request: HttpRequest, table: Table) -> HttpResponse:
     user = signed_in_user(request)
-    if table.kind is Kind.PAD or not table.is_run_by(user.pk):
+    if table.real_cards or not table.is_run_by(user.pk):
         raise PermissionDenied(_("Only the host can do that."))
     context = house_context(request, house=table.house, seats=max(rules.MIN_SEATS, len(table.seats)))
     form = context["house_form"]
