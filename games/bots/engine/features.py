@@ -10,9 +10,10 @@ CARD_FEATURES = 45
 count = np.bitwise_count
 
 
-def _columns(rows: int, *columns: Array | float) -> Array:
+def _columns(rows: int, /, **columns: Array | float) -> Array:
+    """The weights know an input by its place, so a change of order or scale needs new ones."""
     table = np.empty((len(columns), rows), np.float32)
-    for index, column in enumerate(columns):
+    for index, column in enumerate(columns.values()):
         table[index] = column
     return table.T
 
@@ -34,28 +35,31 @@ def for_bid(batch: Batch) -> Array:
     plain_lengths = count((batch.held[:, position, None] & ~batch.trump_bits) & SUIT_BITS)
     top = _unbeaten((seats - 1) * cards / (51 - cards))[12 - rank]
     bid_so_far = heard.sum(1)
+    _, third_longest, second_longest, longest = np.sort(plain_lengths, axis=1).T
     summary = _columns(
         len(batch),
-        is_trump.sum(1) / 2,
-        *np.sort(plain_lengths, axis=1)[:, 1:].T / 2,
-        (top * is_trump).sum(1),
-        (top * ~is_trump).sum(1),
-        (rank * is_trump).sum(1) / 12,
-        *(cards == size for size in range(1, 8)),
-        max(0, cards - 7) / 4,
-        *(seats == size for size in range(3, 8)),
-        cards / seats,
-        position / (seats - 1),
-        position == 0,
-        position == seats - 1,
-        bid_so_far / cards,
-        (bid_so_far - heard.shape[1] * cards / seats) / 2,
-        (heard > 0).sum(1) / 3,
-        heard[:, :1].sum(1) / 2,
-        heard.max(1, initial=0) / 2,
-        (seats - 1 - position) / 3,
-        is_secret,
-        not batch.terms.has_trumps,
+        trumps_held=is_trump.sum(1) / 2,
+        third_longest_plain_suit=third_longest / 2,
+        second_longest_plain_suit=second_longest / 2,
+        longest_plain_suit=longest / 2,
+        top_trumps=(top * is_trump).sum(1),
+        top_plain_cards=(top * ~is_trump).sum(1),
+        sum_of_trump_ranks=(rank * is_trump).sum(1) / 12,
+        **{f"has_{size}_cards": cards == size for size in range(1, 8)},
+        cards_beyond_seven=max(0, cards - 7) / 4,
+        **{f"has_{size}_seats": seats == size for size in range(3, 8)},
+        fair_share_of_tricks=cards / seats,
+        place_in_the_bidding=position / (seats - 1),
+        bids_first=position == 0,
+        is_dealer=position == seats - 1,
+        share_of_tricks_bid=bid_so_far / cards,
+        bid_beyond_fair_shares=(bid_so_far - heard.shape[1] * cards / seats) / 2,
+        bids_above_zero=(heard > 0).sum(1) / 3,
+        leaders_bid=heard[:, :1].sum(1) / 2,
+        highest_bid=heard.max(1, initial=0) / 2,
+        seats_yet_to_bid=(seats - 1 - position) / 3,
+        bids_are_secret=is_secret,
+        has_no_trumps=not batch.terms.has_trumps,
     )
     return np.hstack([ranks_held, summary], dtype=np.float32)
 
@@ -87,30 +91,34 @@ def for_cards(batch: Batch, deals: Array, card: Array) -> Array:
         later_full += last_need == 0
     situation = _columns(
         len(batch),
-        *(need < 0, need == 0, need == 1, need > left, need == left),
-        need / 2,
-        left / 4,
-        1 / left,
-        not follows,
-        after == 0,
-        after / 3,
-        batch.seats / 5,
-        count(mine & trumps) / 2,
-        count(unseen & trumps) / 8,
-        top_trumps,
-        top.sum(1) - top_trumps,
-        (needs.clip(0).sum(1) - need.clip(0)) / left,
-        (needs.clip(0).sum(1) - left) / 2,
-        follows & (holder_need == 0),
-        follows & (holder_need > 0),
-        later_hungry / 2,
-        later_full / 2,
-        last_need > 0,
-        follows & (BIT[batch.best_card] & trumps != 0),
-        follows * count(ABOVE[batch.best_card] & unseen) / 6,
-        (mine[:, None] & ~trumps & SUIT_BITS != 0).sum(1) / 2,
-        (RANK[hand] * (BIT[hand] & mine[:, None] != 0)).sum(1) / (6 * left),
-        not trumps,
+        is_over_bid=need < 0,
+        needs_none=need == 0,
+        needs_one=need == 1,
+        needs_too_many=need > left,
+        needs_every_trick=need == left,
+        tricks_needed=need / 2,
+        tricks_left=left / 4,
+        next_tricks_share=1 / left,
+        leads=not follows,
+        plays_last=after == 0,
+        seats_yet_to_play=after / 3,
+        seats=batch.seats / 5,
+        trumps_held=count(mine & trumps) / 2,
+        trumps_unseen=count(unseen & trumps) / 8,
+        top_trumps=top_trumps,
+        top_plain_cards=top.sum(1) - top_trumps,
+        others_need_per_trick=(needs.clip(0).sum(1) - need.clip(0)) / left,
+        needed_beyond_tricks_left=(needs.clip(0).sum(1) - left) / 2,
+        holder_needs_none=follows & (holder_need == 0),
+        holder_needs_more=follows & (holder_need > 0),
+        later_seats_needing_more=later_hungry / 2,
+        later_seats_needing_none=later_full / 2,
+        last_seat_needs_more=last_need > 0,
+        trump_holds_trick=follows & (BIT[batch.best_card] & trumps != 0),
+        unseen_above_best_card=follows * count(ABOVE[batch.best_card] & unseen) / 6,
+        plain_suits_held=(mine[:, None] & ~trumps & SUIT_BITS != 0).sum(1) / 2,
+        mean_rank_held=(RANK[hand] * (BIT[hand] & mine[:, None] != 0)).sum(1) / (6 * left),
+        has_no_trumps=not trumps,
     )
 
     mine, unseen, suit = mine[deals], unseen[deals], SUIT[card]
@@ -123,22 +131,22 @@ def for_cards(batch: Batch, deals: Array, card: Array) -> Array:
     is_trump = BIT[card] & trumps != 0
     candidate = _columns(
         len(card),
-        is_trump,
-        suit == led,
-        beats,
-        RANK[card] / 6,
-        higher / 6,
-        count(BELOW[card] & unseen) / 6,
-        unbeaten[higher],
-        unbeaten[higher] * is_trump,
-        holds,
-        holds * np.where(need[deals] == 0, -1, 1),
-        count(ABOVE[card] & mine),
-        count(BELOW[card] & mine),
-        count(SUIT_BITS[suit] & mine) == 1,
-        later_voids[deals] & SUIT_BITS[led] != 0,
-        count(SUIT_BITS[led] & unseen) / 8,
-        RANK[card] * is_trump / 6,
-        count(SUIT_BITS[suit] & unseen) / 8,
+        is_trump=is_trump,
+        follows_suit=suit == led,
+        beats_best_card=beats,
+        rank=RANK[card] / 6,
+        unseen_above=higher / 6,
+        unseen_below=count(BELOW[card] & unseen) / 6,
+        chance_of_being_top=unbeaten[higher],
+        chance_of_being_top_trump=unbeaten[higher] * is_trump,
+        chance_of_holding_trick=holds,
+        worth_of_holding_trick=holds * np.where(need[deals] == 0, -1, 1),
+        held_above=count(ABOVE[card] & mine),
+        held_below=count(BELOW[card] & mine),
+        is_last_of_suit=count(SUIT_BITS[suit] & mine) == 1,
+        may_be_trumped_later=later_voids[deals] & SUIT_BITS[led] != 0,
+        unseen_in_led_suit=count(SUIT_BITS[led] & unseen) / 8,
+        trump_rank=RANK[card] * is_trump / 6,
+        unseen_in_own_suit=count(SUIT_BITS[suit] & unseen) / 8,
     )
     return np.hstack([situation[deals], candidate])
