@@ -1,6 +1,9 @@
-"""Measures what each caller sends, on the wire, in a call between real browsers through coturn on loopback.
+"""Measures what one caller sends, on the wire, in a call between real browsers through coturn on loopback.
 
-.venv/bin/python -m benchmarks.call [--callers 7] [--senders 1] [--seconds 30]
+.venv/bin/python -m benchmarks.call [--callers 7] [--seconds 30]
+
+Everyone talks and films. The measured caller holds all of their connections, both ways. The others don't
+connect to each other, which changes nothing on the measured line, and spares a small machine 30 of 42 streams.
 """
 
 import argparse
@@ -28,6 +31,19 @@ BLOCK = 10
 SETTLING_SECONDS = 10
 _LIMITED_BY = """async () => (await Promise.all(connections.map((each) => each.getStats())))
   .flatMap((stats) => [...stats.values()].map((report) => report.qualityLimitationReason)).filter(Boolean)"""
+# Lists only the measured caller, and leaves out work that only a real room and a real screen need.
+_FAR_END = """
+const parse = JSON.parse;
+JSON.parse = (text) => {
+  const frame = parse(text);
+  if (frame?.type === "roster") frame.callers = frame.callers.filter(({ id }) => [frame.you, %d].includes(id));
+  return frame;
+};
+const capture = navigator.mediaDevices?.getUserMedia.bind(navigator.mediaDevices);
+const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
+if (capture) navigator.mediaDevices.getUserMedia = (wanted) => capture({ ...wanted, audio });
+"""
+_HIDE_PAGE = "() => { document.body.style.display = 'none' }"
 
 
 def hardest_media(folder: Path) -> list[str]:
@@ -53,37 +69,31 @@ def _row_of_blocks(rng: random.Random) -> bytes:
     return bytes(shade for shade in rng.randbytes(WIDTH // BLOCK) for _ in range(BLOCK)) * BLOCK
 
 
-def join(caller: Caller, code: str, *, is_sender: bool) -> None:
-    if not is_sender:
-        caller.context.add_init_script("window.refuse = { video: 'NotFoundError' }")
-    caller.visit(f"/games/{code}/").join()
-    if not is_sender:
-        caller.site.locator("#call-mute").dispatch_event("click")
-    print(f"{caller.user.name} has joined.", flush=True)
+def frames_shown(caller: Caller) -> list[int]:
+    return [link["frames"] for link in caller.run("() => received()")]
 
 
-def measure(senders: list[Caller], callers: list[Caller], seconds: float) -> None:
-    def totals() -> tuple[float, list[int], list[int]]:
-        frames = [link["frames"] for each in callers for link in each.run("() => received()")]
-        return time.monotonic(), [each.line.bytes_up for each in senders], frames
+def measure(measured: Caller, others: list[Caller], seconds: float) -> None:
+    def totals() -> tuple[list[int], list[int], int, float]:
+        sent = [frames for other in others for frames in frames_shown(other)]
+        return sent, frames_shown(measured), measured.line.bytes_up, time.monotonic()
 
-    began, bytes_before, frames_before = totals()
+    sent_before, got_before, bytes_before, began = totals()
     time.sleep(seconds)
-    ended, bytes_after, frames_after = totals()
+    sent_after, got_after, bytes_after, ended = totals()
     took = ended - began
-    rates = [8 * (b - a) / took / 1000 for a, b in zip(bytes_before, bytes_after, strict=True)]
-    shown = [(b - a) / took for a, b in zip(frames_before, frames_after, strict=True) if b]
-    limits = [reason for each in senders for reason in each.run(_LIMITED_BY)]
-    print(f"{len(callers)} callers, {len(senders)} sending, {took:.0f} s, with IP, UDP and TURN headers")
-    print(f"kbit/s up: mean {statistics.mean(rates):.0f}, highest {max(rates):.0f}")
-    print(f"frames a second of {len(shown)}: median {statistics.median(shown):.1f}, lowest {min(shown):.1f}")
+    print(f"One of {len(others) + 1} callers, for {took:.0f} s, with IP, UDP and TURN headers")
+    print(f"kbit/s up: {8 * (bytes_after - bytes_before) / took / 1000:.0f}")
+    for way, before, after in ("to", sent_before, sent_after), ("from", got_before, got_after):
+        rates = [(last - first) / took for first, last in zip(before, after, strict=True)]
+        print(f"frames a second {way} {len(rates)}: median {statistics.median(rates):.1f}, lowest {min(rates):.1f}")
+    limits = measured.run(_LIMITED_BY)
     print(f"pictures held back by this machine's CPU: {limits.count('cpu')} of {len(limits)}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--callers", type=int, choices=range(2, 8), default=7)
-    parser.add_argument("--senders", type=int, default=1, help="the others are muted, with no camera")
     parser.add_argument("--seconds", type=float, default=30)
     options = parser.parse_args()
     startup.migrate()
@@ -98,14 +108,16 @@ def main() -> None:
             stack.enter_context(sync_playwright()), *FAKE_DEVICES, *hardest_media(site.DATA_DIR)
         )
         callers = [Caller(browser, server.url, relay, user=user, size=driving.PHONE) for user in users]
-        senders = callers[-options.senders :]
+        *others, measured = callers
         for each in callers:
             stack.callback(each.close)
-            join(each, code, is_sender=each in senders)
-        for each in callers:
-            each.gets_sound_and_frames(others=len(senders) - (each in senders))
+            if each is not measured:
+                each.context.add_init_script(_FAR_END % measured.user.pk)
+            each.visit(f"/games/{code}/").join().run(_HIDE_PAGE)
+            print(f"{each.user.name} has joined.", flush=True)
+        measured.gets_sound_and_frames(others=len(others))
         time.sleep(SETTLING_SECONDS)
-        measure(senders, callers, options.seconds)
+        measure(measured, others, options.seconds)
 
 
 if __name__ == "__main__":

@@ -89,16 +89,18 @@ export class Link {
     this.#told = telling;
   }
 
-  /** What the other end last reported of the streams that I am sending. */
+  /**
+   * What the other end last reported of the streams that I am sending. Only the newest report counts: those on
+   * a voice come seconds apart, so a moment's trouble would look like a lasting one.
+   */
   async measure() {
-    const reading = { loss: 0, roundTrip: 0 };
     const live = this.#connection.getSenders().map(({ track }) => track?.kind);
+    let newest = { timestamp: 0, fractionLost: 0, roundTripTime: 0 };
     (await this.#connection.getStats()).forEach((report) => {
-      if (report.type !== "remote-inbound-rtp" || !live.includes(report.kind)) return;
-      reading.loss = Math.max(reading.loss, report.fractionLost ?? 0);
-      reading.roundTrip = Math.max(reading.roundTrip, report.roundTripTime ?? 0);
+      const isMine = report.type === "remote-inbound-rtp" && live.includes(report.kind);
+      if (isMine && report.timestamp > newest.timestamp) newest = report;
     });
-    return reading;
+    return { loss: newest.fractionLost ?? 0, roundTrip: newest.roundTripTime ?? 0 };
   }
 
   close() {
