@@ -6,17 +6,16 @@ from typing import Any
 
 import msgspec
 from autobahn.exception import Disconnected
-from channels.consumer import get_handler_name
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
-from accounts.logins import Login, read_login
+from accounts.logins import Login
 from games.call import entry, frames, ice, switchboard
 from games.call.directory import Caller
 from games.call.entry import Ticket
 from games.live import admission, database
 from games.live.admission import TurnedAway
-from games.live.room import NOT_ALLOWED, SIGNED_OUT, TOO_MANY, TRY_AGAIN
+from games.live.direct_consumer import DirectConsumer
+from games.live.room import NOT_ALLOWED, TOO_MANY, TRY_AGAIN
 from sevenup.limits import RateLimited
 
 LEFT = 1000
@@ -24,9 +23,7 @@ LEFT = 1000
 _requests: msgspec.json.Decoder[frames.Request] = msgspec.json.Decoder(frames.Request)
 
 
-class CallConsumer(AsyncWebsocketConsumer):
-    channel_layer_alias = ""  # The process listens once, for all of its sockets.
-
+class CallConsumer(DirectConsumer):
     login: Login
     ticket: Ticket
     shown: frames.Roster | None = None
@@ -41,9 +38,8 @@ class CallConsumer(AsyncWebsocketConsumer):
             self.board.drop(self)
 
     async def dispatch(self, message: Any) -> None:
-        # The stock method first queues for Django's one shared thread, to close old connections.
         try:
-            await getattr(self, get_handler_name(message))(message)
+            await super().dispatch(message)
         except TurnedAway as refusal:
             await self.board.leave(self, refusal.close_code)
         except RateLimited:
@@ -52,16 +48,9 @@ class CallConsumer(AsyncWebsocketConsumer):
             await self.dismiss(TRY_AGAIN)
 
     async def connect(self) -> None:
-        scope: Any = self.scope
         self.allowance = admission.FrameAllowance()
         await self.accept()
-        login = await database.run(read_login, scope["cookies"].get(settings.SESSION_COOKIE_NAME))
-        if login is None:
-            raise TurnedAway(SIGNED_OUT)
-        held = sum(phone.login.user_id == login.user_id for phone in self.board.phones)
-        if settings.RATE_LIMITS and held >= admission.SOCKETS_PER_USER:
-            raise TurnedAway(TOO_MANY)
-        self.login = login
+        self.login = await self.admit(among=self.board.phones)
         self.board.phones.add(self)
         await self.send_frame(frames.Pong())
 

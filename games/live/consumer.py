@@ -8,8 +8,6 @@ from urllib.parse import parse_qs
 
 import msgspec
 from autobahn.exception import Disconnected
-from channels.consumer import get_handler_name
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.utils.translation import gettext as _
 
@@ -17,6 +15,7 @@ from accounts.logins import Login
 from games import refusals
 from games.live import admission, coaching, database, requests, runtime
 from games.live.admission import LoginEnded
+from games.live.direct_consumer import DirectConsumer
 from games.live.room import NO_SUCH_GAME, NOT_ALLOWED, SIGNED_OUT, TOO_MANY, TRY_AGAIN, Room
 from games.models import Game, Message
 from games.rules import SeatView
@@ -29,9 +28,7 @@ from sevenup.limits import network_of
 logger = logging.getLogger(__name__)
 
 
-class TableConsumer(AsyncWebsocketConsumer):
-    channel_layer_alias = ""  # The process listens once, for all of its sockets.
-
+class TableConsumer(DirectConsumer):
     login: Login | None = None
     room: Room | None = None
     hand_free = False
@@ -48,10 +45,6 @@ class TableConsumer(AsyncWebsocketConsumer):
             await super().__call__(scope, receive, send)
         finally:
             self.leave()  # Channels skips disconnect() when an exception ends the socket.
-
-    async def dispatch(self, message: Any) -> None:
-        # The stock method first queues for Django's one shared thread, to close old connections.
-        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         scope: Any = self.scope

@@ -1,29 +1,21 @@
 """Tells the other processes which games have changed. Only ids and versions cross the channel layer."""
 
 import asyncio
-import contextlib
-import logging
 from collections.abc import Callable
 
-from channels.layers import get_channel_layer
+from games.live.broadcast import LISTEN_FOR, SEND_TIMEOUT, Broadcast, Message, logger
 
-logger = logging.getLogger(__name__)
+__all__ = ["GROUP", "LISTEN_FOR", "SEND_TIMEOUT", "Hints", "logger"]
 
 GROUP = "tables"
-SEND_TIMEOUT = 2
-# Listening afresh now and then replaces a subscription that has died without a word.
-LISTEN_FOR = 600
 
 
 class Hints:
     def __init__(self, on_hint: Callable[[int, int], None]) -> None:
-        layer = get_channel_layer()
-        assert layer is not None
-        self._layer = layer
+        self._broadcast = Broadcast(GROUP, if_away="tables catch up on the heartbeat")
         self._on_hint = on_hint
         self._unsent: dict[int, int] = {}
         self._has_unsent = asyncio.Event()
-        self._is_down = False
 
     def publish(self, game_id: int, version: int) -> None:
         """Never waits and never fails, whatever state the channel layer is in."""
@@ -35,38 +27,11 @@ class Hints:
             await self._has_unsent.wait()
             self._has_unsent.clear()
             games, self._unsent = [list(hint) for hint in self._unsent.items()], {}
-            try:
-                async with asyncio.timeout(SEND_TIMEOUT):
-                    await self._layer.group_send(GROUP, {"type": "tables.changed", "games": games})
-            except Exception as fault:
-                self._note_outage(fault)
-            else:
-                if self._is_down:
-                    logger.info("The channel layer is back.")
-                self._is_down = False
+            await self._broadcast.send({"type": "tables.changed", "games": games})
 
     async def keep_listening(self) -> None:
-        while True:
-            try:
-                await self._listen()
-            except Exception as fault:
-                self._note_outage(fault)
-                await asyncio.sleep(1)
+        await self._broadcast.keep_listening(self._hear)
 
-    async def _listen(self) -> None:
-        channel = await self._layer.new_channel()
-        try:
-            await self._layer.group_add(GROUP, channel)
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(LISTEN_FOR):
-                    while True:
-                        for game_id, version in (await self._layer.receive(channel))["games"]:
-                            self._on_hint(game_id, version)
-        finally:
-            with contextlib.suppress(Exception):
-                await self._layer.group_discard(GROUP, channel)
-
-    def _note_outage(self, fault: Exception) -> None:
-        if not self._is_down:
-            logger.warning("The channel layer is away, so tables catch up on the heartbeat: %r", fault)
-        self._is_down = True
+    async def _hear(self, message: Message) -> None:
+        for game_id, version in message["games"]:
+            self._on_hint(game_id, version)

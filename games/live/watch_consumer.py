@@ -6,13 +6,12 @@ from typing import Annotated, Any
 
 import msgspec
 from autobahn.exception import Disconnected
-from channels.consumer import get_handler_name
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
-from accounts.logins import Login, read_login
+from accounts.logins import Login
 from games.live import admission, database, runtime, watching
-from games.live.room import NOT_ALLOWED, SIGNED_OUT, TOO_MANY, TRY_AGAIN
+from games.live.direct_consumer import DirectConsumer
+from games.live.room import NOT_ALLOWED, TOO_MANY, TRY_AGAIN
 from games.live.watching import Watch
 
 WATCHES_PER_SOCKET = 30
@@ -45,9 +44,7 @@ Request = Ping | WatchThese
 _requests: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)
 
 
-class WatchConsumer(AsyncWebsocketConsumer):
-    channel_layer_alias = ""
-
+class WatchConsumer(DirectConsumer):
     login: Login
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -57,18 +54,13 @@ class WatchConsumer(AsyncWebsocketConsumer):
         finally:
             self.sockets.discard(self)
 
-    async def dispatch(self, message: Any) -> None:
-        # The stock method first queues for Django's one shared thread, to close old connections.
-        await getattr(self, get_handler_name(message))(message)
-
     async def connect(self) -> None:
-        scope: Any = self.scope
         self.watches: set[Watch] = set()
         self.shown: dict[Watch, str | None] = {}
         self.allowance = admission.FrameAllowance()
         await self.accept()
         try:
-            self.login = await self.admit(scope["cookies"].get(settings.SESSION_COOKIE_NAME))
+            self.login = await self.admit(among=self.sockets)
         except admission.TurnedAway as refusal:
             await self.close(refusal.close_code)
         except database.OUTAGE:
@@ -76,15 +68,6 @@ class WatchConsumer(AsyncWebsocketConsumer):
         else:
             self.sockets.add(self)
             await self.send_frame(Pong())
-
-    async def admit(self, session_key: str | None) -> Login:
-        login = await database.run(read_login, session_key)
-        if login is None:
-            raise admission.TurnedAway(SIGNED_OUT)
-        held = sum(socket.login.user_id == login.user_id for socket in self.sockets)
-        if settings.RATE_LIMITS and held >= admission.SOCKETS_PER_USER:
-            raise admission.TurnedAway(TOO_MANY)
-        return login
 
     async def dismiss(self, code: int) -> None:
         if self in self.sockets:

@@ -1,0 +1,65 @@
+"""Sends messages to every server process, this one included, through a group of the channel layer."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from channels.layers import get_channel_layer
+
+logger = logging.getLogger(__name__)
+
+SEND_TIMEOUT = 2
+# Listening afresh now and then replaces a subscription that has died without a word.
+LISTEN_FOR = 600
+
+Message = dict[str, Any]
+
+
+class Broadcast:
+    """Messages are lost while the channel layer is away. Each outage is logged once, with `if_away`."""
+
+    def __init__(self, group: str, *, if_away: str) -> None:
+        layer = get_channel_layer()
+        assert layer is not None
+        self._layer = layer
+        self._group = group
+        self._if_away = if_away
+        self._is_down = False
+
+    async def send(self, message: Message) -> None:
+        try:
+            async with asyncio.timeout(SEND_TIMEOUT):
+                await self._layer.group_send(self._group, message)
+        except Exception as fault:
+            self._note_outage(fault)
+        else:
+            if self._is_down:
+                logger.info("The channel layer is back.")
+            self._is_down = False
+
+    async def keep_listening(self, hear: Callable[[Message], Awaitable[None]]) -> None:
+        while True:
+            try:
+                await self._listen(hear)
+            except Exception as fault:
+                self._note_outage(fault)
+                await asyncio.sleep(1)
+
+    async def _listen(self, hear: Callable[[Message], Awaitable[None]]) -> None:
+        channel = await self._layer.new_channel()
+        try:
+            await self._layer.group_add(self._group, channel)
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(LISTEN_FOR):
+                    while True:
+                        await hear(await self._layer.receive(channel))
+        finally:
+            with contextlib.suppress(Exception):  # A layer that is away has forgotten us anyway.
+                await self._layer.group_discard(self._group, channel)
+
+    def _note_outage(self, fault: Exception) -> None:
+        if not self._is_down:
+            logger.warning("The channel layer is away, so %s: %r", self._if_away, fault)
+        self._is_down = True
