@@ -7,9 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import refusals
-from games.models import Bid, Play, TakeBack
+from games.models import TakeBack
 from games.services import changes
-from games.table import clock, policy, store
+from games.table import clock, policy
 from games.table.absence import absences_at
 from games.table.moves import moves_of
 from games.table.policy import Action
@@ -78,8 +78,8 @@ def commit_settled(before: Table, after: Table) -> Table:
     if lapses_at is None:
         return changes.commit(before, after)
     if not policy.of(after, absences_at(after.id)).awaited:
-        return _grant(before, after)
-    if lapses_at <= timezone.now():
+        after = _ended(after, TakeBack.Status.GRANTED)
+    elif lapses_at <= timezone.now():
         after = _ended(after, TakeBack.Status.LAPSED)
     return changes.commit(before, after)
 
@@ -92,15 +92,3 @@ def _ended(table: Table, status: TakeBack.Status) -> Table:
     """A person's time starts afresh after the interruption."""
     assert table.take_back
     return replace(table, take_back=replace(table.take_back, status=status), moved_at=timezone.now())
-
-
-def _grant(before: Table, after: Table) -> Table:
-    assert after.take_back
-    moves = after.take_back.moves
-    store.write(before, _ended(after, TakeBack.Status.GRANTED))
-    bidders = [position for position, move in moves if isinstance(move, int)]
-    cards = [move for _position, move in moves if isinstance(move, str)]
-    Bid.objects.filter(round=after.round_id, seat__position__in=bidders).delete()
-    Play.objects.filter(round=after.round_id, card__in=cards).delete()
-    undone = read_table(after.code)  # The round is replayed without them.
-    return changes.commit(undone, replace(undone, step=undone.step + 1))

@@ -8,7 +8,7 @@ from django.db.models import Case, F, When
 from django.utils import timezone
 
 from games import rules
-from games.models import Game, Latecomer, Message, Round, RoundScore, Seat, TakeBack
+from games.models import Bid, Game, Latecomer, Message, Play, Round, RoundScore, Seat, TakeBack
 from games.models.game import ASIDE
 from games.table import clock
 from games.table.moves import Made
@@ -51,6 +51,12 @@ def lock(code: str) -> int:
 
 def write(before: Table, after: Table, made: Made | None = None) -> Table:
     """Stores `after`, and the move that was `made` to reach it. Returns it with its new rows' ids."""
+    stored = _write_differences(before, after, made)
+    is_granted = after.take_back is not None and after.take_back.status == TakeBack.Status.GRANTED
+    return _undo(stored) if is_granted and after.take_back != before.take_back else stored
+
+
+def _write_differences(before: Table, after: Table, made: Made | None) -> Table:
     if made:
         _add_move(before, made)
     if len(after.sheet) > len(before.sheet):
@@ -153,6 +159,18 @@ def _write_take_back(table: Table) -> Table:
         round_id=table.round_id, seat_id=seat_id, moves=asked.moves, step=table.step, **answers
     )
     return replace(table, take_back=replace(asked, id=row.pk))
+
+
+def _undo(table: Table) -> Table:
+    """Deletes the moves of a take-back that has just been granted, which counts as a step."""
+    assert table.take_back
+    bidders = [position for position, move in table.take_back.moves if isinstance(move, int)]
+    cards = [move for _position, move in table.take_back.moves if isinstance(move, str)]
+    Bid.objects.filter(round=table.round_id, seat__position__in=bidders).delete()
+    Play.objects.filter(round=table.round_id, card__in=cards).delete()
+    undone = replace(read_table(table.code), step=table.step + 1)  # The round is replayed without them.
+    _write_game(undone, undone)
+    return undone
 
 
 def _add_message(table: Table) -> Table:
