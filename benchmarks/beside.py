@@ -52,7 +52,9 @@ def prepare_site(kept_in: Path | None) -> None:
         startup.migrate()
         jobs.run_due(recounts.JOB)
         return
-    site.History().grow_to(STORED_GAMES)
+    history = site.History()
+    history.grow_to(STORED_GAMES)
+    site.give_every_game_to(site.gather_family(history.users))
     if kept:
         kept.parent.mkdir(parents=True, exist_ok=True)
         connection.close()  # Which moves the write-ahead log into the file.

@@ -3,7 +3,7 @@
 .venv/bin/python -m benchmarks.call [--callers 7] [--seconds 30]
 
 Everyone talks and films. The measured caller holds all of their connections, both ways. The others don't
-connect to each other, which changes nothing on the measured line, and spares a small machine 30 of 42 streams.
+connect to each other, which changes nothing on the measured line and spares 30 of the 42 streams.
 """
 
 import argparse
@@ -36,7 +36,7 @@ _FAR_END = """
 const parse = JSON.parse;
 JSON.parse = (text) => {
   const frame = parse(text);
-  if (frame?.type === "roster") frame.callers = frame.callers.filter(({ id }) => [frame.you, %d].includes(id));
+  if (frame?.callers) frame.callers = frame.callers.filter(({ id }) => [frame.you, %d].includes(id));
   return frame;
 };
 const capture = navigator.mediaDevices?.getUserMedia.bind(navigator.mediaDevices);
@@ -86,7 +86,7 @@ def measure(measured: Caller, others: list[Caller], seconds: float) -> None:
     print(f"kbit/s up: {8 * (bytes_after - bytes_before) / took / 1000:.0f}")
     for way, before, after in ("to", sent_before, sent_after), ("from", got_before, got_after):
         rates = [(last - first) / took for first, last in zip(before, after, strict=True)]
-        print(f"frames a second {way} {len(rates)}: median {statistics.median(rates):.1f}, lowest {min(rates):.1f}")
+        print(f"frames a second {way} each: median {statistics.median(rates):.1f}, lowest {min(rates):.1f}")
     limits = measured.run(_LIMITED_BY)
     print(f"pictures held back by this machine's CPU: {limits.count('cpu')} of {len(limits)}")
 

@@ -5,22 +5,17 @@
 
 import statistics
 import time
-from datetime import timedelta
 from urllib.request import Request, urlopen
 
 from benchmarks import site  # isort: skip
 
-from django.utils import timezone
 
 from accounts.models import User
-from games.family.models import Family, FamilyGame, Member
-from games.family.services import founding
 from games.models import Game
 from tests.server import Server
 
 SIZES = (1_000, 10_000)
 REQUESTS = 30
-MEMBERS = 50
 
 
 def median_ms(url: str, cookie: str) -> float:
@@ -34,23 +29,13 @@ def median_ms(url: str, cookie: str) -> float:
     return 1000 * statistics.median(times[1:])
 
 
-def gather_family(players: list[User]) -> Family:
-    """Fifty members, who are all in the room."""
-    others = [User.objects.create(username=f"m{n}") for n in range(MEMBERS - len(players))]
-    organiser, *members = *players, *others
-    family = founding.create(founder=organiser, name="The Okafors", time_zone="UTC")
-    Member.objects.bulk_create(Member(family=family, user=user) for user in members)
-    family.members.update(present_until=timezone.now() + timedelta(days=1))
-    return family
-
-
 def main() -> None:
     history = site.History()
     me = history.regular
     game = Game.objects.filter(seats__user=me).latest("ended_at")
     other = User.objects.filter(seats__game=game).exclude(pk=me.pk)[0]
     player, admin = site.cookie_of(me), site.cookie_of(User.objects.create_superuser("admin"))
-    family = gather_family(history.users)
+    family = site.gather_family(history.users)
     pages = {
         "home": ("/", player),
         "a family's room": (family.get_absolute_url(), player),
@@ -76,8 +61,7 @@ def main() -> None:
     times: dict[str, list[float]] = {name: [] for name in pages}
     for size in SIZES:
         history.grow_to(size)
-        new_games = Game.objects.filter(in_family=None).values_list("pk", flat=True)
-        FamilyGame.objects.bulk_create(FamilyGame(family=family, game_id=pk) for pk in new_games)
+        site.give_every_game_to(family)
         with Server(site.DATA_DIR) as server:
             for name, (path, cookie) in pages.items():
                 times[name].append(median_ms(server.url + path, cookie))

@@ -30,12 +30,15 @@ from django.utils import timezone  # noqa: E402
 from tqdm import tqdm  # noqa: E402
 
 from accounts.models import User  # noqa: E402
+from games.family.models import Family, FamilyGame, Member  # noqa: E402
+from games.family.services import founding  # noqa: E402
 from games.models import Bid, Game, Play, Round, RoundScore, Seat  # noqa: E402
 from games.services import demo, tallies  # noqa: E402
 from sevenup import startup  # noqa: E402
 
 DISTINCT_GAMES = 100
 PLAYERS = 40
+MEMBERS = 50
 TABLES: tuple[type[Model], ...] = (Game, Seat, Round, Bid, Play, RoundScore)
 
 
@@ -43,6 +46,21 @@ def cookie_of(user: User) -> str:
     client = Client()
     client.force_login(user)
     return f"sessionid={client.cookies['sessionid'].value}"
+
+
+def gather_family(players: list[User]) -> Family:
+    """Fifty members, who are all in the room."""
+    others = [User.objects.create(username=f"m{n}") for n in range(MEMBERS - len(players))]
+    organiser, *members = *players, *others
+    family = founding.create(founder=organiser, name="The Okafors", time_zone="UTC")
+    Member.objects.bulk_create(Member(family=family, user=user) for user in members)
+    family.members.update(present_until=timezone.now() + timedelta(days=1))
+    return family
+
+
+def give_every_game_to(family: Family) -> None:
+    new_games = Game.objects.filter(in_family=None).values_list("pk", flat=True)
+    FamilyGame.objects.bulk_create(FamilyGame(family=family, game_id=pk) for pk in new_games)
 
 
 class History:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
@@ -58,7 +58,9 @@ def reread_and_save(table: Table, **columns: object) -> Table:
 @transaction.atomic
 def touch(games: QuerySet[Game]) -> None:
     """Marks games as changed by something outside them, such as a player's new name."""
-    Game.objects.filter(pk__in=locks.lock_games(games)).update(version=F("version") + 1)
+    if connection.features.has_select_for_update:
+        games = Game.objects.filter(pk__in=locks.lock_games(games))
+    Game.objects.filter(pk__in=games.values("pk")).update(version=F("version") + 1)
 
 
 def require(table: Table, user_id: int | None, action: Action, absences: Absences | None = None) -> May:

@@ -10,7 +10,7 @@ from accounts.models import User
 from accounts.services import users
 from games import refusals, rules, signals
 from games.models import Game, Kind, Seat
-from games.services import changes, lobby, locks, pads, play, recounts, saved_seats, take_backs
+from games.services import changes, lobby, locks, merging, pads, play, recounts, saved_seats, take_backs
 from games.table.state import Table
 
 
@@ -27,7 +27,7 @@ def delete_account(*, user: User) -> None:
     recounts.ask_for_opponents(user.pk)
     labels = (
         When(position=position, then=Value(_("Former player %(seat)d") % {"seat": position + 1}))
-        for position in range(rules.MAX_SEATS)
+        for position in range(rules.MAX_REAL_SEATS)
     )
     user.seats.update(user=None, label=Case(*labels), minded=False, present_until=None)
     Seat.objects.filter(game__host=user).exclude(invited=None).update(
@@ -42,29 +42,39 @@ def delete_accounts(doomed: Iterable[User]) -> None:
     locks.one_at_a_time(doomed, lambda user: delete_account(user=user))
 
 
-@transaction.atomic
 def merge(*, duplicate: User, into: User) -> None:
     """Moves the duplicate's seats, invitations, chat, hosting and guests, then deletes it.
 
     A guest also gets the duplicate's username, password and email, if it could sign in with them.
     """
+    _require_mergeable(duplicate, into)
+    merging.move_old_games(duplicate=duplicate, into=into)
+    _merge_the_rest(duplicate, into)
+
+
+def _require_mergeable(duplicate: User, into: User) -> None:
     if duplicate == into:
         raise refusals.Refusal(_("Choose two different accounts."))
-    signals.merging.send(sender=User, duplicate=duplicate, into=into)
-    game_ids = _lock_for_removal(duplicate, heir=into)
-    locks.hold_accounts(into.pk)
-    for account in duplicate, into:
-        account.refresh_from_db()
-    if duplicate.is_staff or duplicate.is_superuser:
+    if User.objects.filter(Q(is_staff=True) | Q(is_superuser=True), pk=duplicate.pk).exists():
         raise refusals.Refusal(_("An admin’s account can’t be merged away. Untick “Admin” on it first."))
-    shared = duplicate.seats.filter(game__seats__user=into)
-    shared.filter(game__status=Game.Status.CANCELLED).delete()
+    shared = duplicate.seats.filter(game__seats__user=into).exclude(game__status=Game.Status.CANCELLED)
     if clash := shared.select_related("game").order_by("game").first():
         reason = _(
             "%(one)s and %(other)s both have a seat in game %(code)s, and one person can’t have two. "
             "Give one of the seats to someone else, or delete that game, then try again."
         )
         raise refusals.Refusal(reason % {"one": duplicate, "other": into, "code": clash.game.code})
+
+
+@transaction.atomic
+def _merge_the_rest(duplicate: User, into: User) -> None:
+    signals.merging.send(sender=User, duplicate=duplicate, into=into)
+    game_ids = _lock_for_removal(duplicate, heir=into)
+    locks.hold_accounts(into.pk)
+    for account in duplicate, into:
+        account.refresh_from_db()
+    _require_mergeable(duplicate, into)  # Again, now that nothing can change.
+    duplicate.seats.filter(game__seats__user=into, game__status=Game.Status.CANCELLED).delete()
     recounts.ask_for_opponents(duplicate.pk, heir_id=into.pk)
     duplicate.seats.update(user=into, present_until=None)
     duplicate.invitations.exclude(game__seats__invited=into).update(invited=into)

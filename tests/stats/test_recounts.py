@@ -7,11 +7,22 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from accounts.models import User
-from games import jobs, refusals
+from games import jobs, refusals, signals
 from games.models import Game, Recount, Seat, Tally
 from games.rules import HouseRules, Order
 from games.selectors.tables import get_table
-from games.services import hosting, locks, oversight, pad_players, pads, people, recounting, recounts, tallies
+from games.services import (
+    hosting,
+    locks,
+    merging,
+    oversight,
+    pad_players,
+    pads,
+    people,
+    recounting,
+    recounts,
+    tallies,
+)
 from tests.factories import UserFactory
 from tests.helpers import play_to_end, start_game
 from tests.pad.sheets import FIRST_WINS, SECOND_WINS, accept, enter, fill, start_pad
@@ -122,6 +133,7 @@ def run_with(meanwhile, monkeypatch):
 @pytest.mark.parametrize("seed", range(2))
 def test_whatever_happens_even_during_a_recount_the_figures_end_right(db, monkeypatch, seed):
     rng = random.Random(seed)
+    monkeypatch.setattr(merging, "GAMES_AT_A_TIME", 1)
     family, is_acting = Family(rng), False
 
     def meanwhile():
@@ -157,6 +169,26 @@ def test_only_the_players_of_a_changed_game_and_those_who_met_them_later_are_rec
     run = recounting.Recounting(recounts.whom_it_changes(Game.objects.filter(pk=games[2].pk)))
     run.compute()
     assert (list(run.games()), set(run.players)) == (games[1:], {user.pk for user in users[4:]})
+
+
+def test_a_long_merge_that_is_cut_off_leaves_right_figures_and_can_be_finished(ada, bo, cy, dee, monkeypatch):
+    for day in range(5):
+        stored({ada: 10 * day, bo: 25, cy: 15}, day=day)
+    monkeypatch.setattr(merging, "GAMES_AT_A_TIME", 2)
+
+    def kill(**kwargs):
+        raise Killed
+
+    with monkeypatch.context() as patch:
+        patch.setattr(signals.merging, "send", kill)
+        with pytest.raises(Killed):
+            people.merge(duplicate=ada, into=dee)
+    assert (ada.seats.count(), dee.seats.count()) == (2, 3)
+    assert_the_jobs_leave_what_a_full_recount_gives()
+
+    people.merge(duplicate=ada, into=dee)
+    assert_the_jobs_leave_what_a_full_recount_gives()
+    assert Tally.objects.get(user=dee, scope="all").totals().games == 5
 
 
 @pytest.mark.parametrize("moment", range(12))

@@ -14,4 +14,6 @@ def keep_place_of(user: User, **kwargs: object) -> None:
     seats = user.seats.filter(game__in_family__isnull=False).exclude(game__status=Game.Status.LOBBY)
     FormerSeat.objects.filter(seat__in=seats).delete()  # A seat that they were given may be marked already.
     player = new_code()
-    FormerSeat.objects.bulk_create(FormerSeat(seat=seat, player=player) for seat in seats)
+    FormerSeat.objects.bulk_create(
+        FormerSeat(seat_id=pk, player=player) for pk in seats.values_list("pk", flat=True)
+    )
