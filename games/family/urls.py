@@ -33,6 +33,7 @@ family_routes = [
     path("tables/not-yet/", evenings.not_yet, name="tables_not_yet"),
     path("tables/start/", evenings.start, name="start_tables"),
     path("seasons/", seasons.season, name="seasons"),
+    path("seasons/all-time/", seasons.all_time, name="all_time"),
     path("seasons/<int:year>/", seasons.season, name="season"),
 ]
 

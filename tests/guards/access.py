@@ -121,6 +121,7 @@ ROUTES = {
     "family:tables_not_yet": FamilyRule(post=ORGANISERS, prepare=with_asked_crowd),
     "family:start_tables": FamilyRule(post=ORGANISERS, prepare=with_crowd),
     "family:seasons": FamilyRule(MEMBERS, stage="over"),
+    "family:all_time": FamilyRule(MEMBERS, stage="over"),
     "family:season": FamilyRule(MEMBERS, stage="over", prepare=lambda scene: {"year": timezone.now().year}),
     "family:play": FamilyRule(post=MEMBERS, stage="over"),
     "challenge:today": FamilyRule(MEMBERS, args=IN_FAMILY),

@@ -16,12 +16,14 @@ from accounts import faces
 from accounts.models import User
 from games import rules
 from games.family.models import Family
+from games.family.seasons.all_time import Career, careers
 from games.family.seasons.results import Account, Finish, Former, Name, Player, Result
 from games.family.seasons.standings import Season, season
 from games.models import Game, Seat
 from sevenup.text import fold
 
 FAMILIES_REMEMBERED = 100
+SEAT_COLUMNS = ("user_id", "label", "position", "rating", "former__player")  # What `player_at` reads.
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class History:
         for result in self.results:
             by_year[result.day.year].append(result)
         return {year: season(results) for year, results in by_year.items()}
+
+    @cached_property
+    def careers(self) -> list[Career]:
+        return careers(self.results)
 
     def full_games(self, house: rules.HouseRules) -> list[Result]:
         """Those whose scores can be compared with a game under these rules."""
@@ -73,9 +79,9 @@ def _finished(family_code: str) -> QuerySet[Game]:
 
 @lru_cache(maxsize=FAMILIES_REMEMBERED)
 def _read(family_code: str, time_zone: str, _stamp: object) -> History:
-    games = _finished(family_code)
+    games = _finished(family_code).filter(coached=False)
     seats = defaultdict(list)
-    columns = ("game_id", "position", "user_id", "label", "score", "place", "rating", "former__player")
+    columns = (*SEAT_COLUMNS, "game_id", "score", "place", "bot_level", "mostly_by_bot")
     for seat in Seat.objects.filter(game__in=games, place__isnull=False).values_list(*columns, named=True):
         seats[seat.game_id].append(seat)
     history, zone = History(), ZoneInfo(time_zone)
@@ -83,14 +89,13 @@ def _read(family_code: str, time_zone: str, _stamp: object) -> History:
     for game in rows.values_list(
         "id", "code", "ended_at", "played_on", "real_cards", "final_round", "house_json", named=True
     ):
-        # A rated seat has passed every test of what counts. A pad has no bots, and its names count too.
-        counted = [seat for seat in seats[game.id] if game.real_cards or seat.rating is not None]
+        counted = [seat for seat in seats[game.id] if _counts(seat, real_cards=game.real_cards)]
         if len(counted) < 2:
             continue
         best, second, *_rest = sorted((seat.score for seat in seats[game.id]), reverse=True)
         finishes = []
         for seat in counted:
-            player = _player(seat)
+            player = player_at(seat)
             if isinstance(player, Name):
                 history.spellings[player] = seat.label
             lead = seat.score - (second if seat.score == best else best)
@@ -107,7 +112,13 @@ def _like_rules(house_json: str) -> rules.HouseRules:
     return msgspec.json.decode(house_json, type=rules.HouseRules).like
 
 
-def _player(seat: Any) -> Player | None:
+def _counts(seat: Any, *, real_cards: bool) -> bool:
+    """A rated seat has passed every test of what counts. On a pad or in an import, bare names count too."""
+    return not (seat.bot_level or seat.mostly_by_bot) if real_cards else seat.rating is not None
+
+
+def player_at(seat: Any) -> Player | None:
+    """Who sat in a person's seat, given as a row with the SEAT_COLUMNS."""
     if seat.user_id:
         return Account(seat.user_id)
     if seat.former__player:

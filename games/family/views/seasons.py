@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from games.family.models import Family, Member
 from games.family.seasons.standings import FEWEST_GAMES_NEEDED, MOST_GAMES_NEEDED, Season
+from games.family.selectors import all_time as all_time_selectors
 from games.family.selectors import families, seasons
 from games.family.selectors.results import history_of
 from games.family.views.common import members_page
@@ -53,6 +54,24 @@ def season(request: HttpRequest, family: Family, member: Member, year: int | Non
         "most_needed": MOST_GAMES_NEEDED,
     }
     return render(request, "family/seasons/season.html", context)
+
+
+@require_safe
+@members_page
+def all_time(request: HttpRequest, family: Family, member: Member) -> HttpResponse:
+    history = history_of(family)
+    rows = all_time_selectors.rows(history, viewer_id=member.user_id)
+    chosen = all_time_selectors.chosen(rows, key=request.GET.get("player", ""))
+    context = {
+        "family": family,
+        "years": sorted({seasons.this_year(family), *history.seasons}, reverse=True),
+        "games": len(history.results),
+        "rows": rows,
+        "chosen": chosen,
+        "rivals": all_time_selectors.rivals(history, chosen, among=rows) if chosen else [],
+        "catching_up": are_catching_up(),
+    }
+    return render(request, "family/seasons/all_time.html", context)
 
 
 @slots.fills("room.head", "family/seasons/head.html")
