@@ -35,6 +35,8 @@ def _played_by(users: QuerySet[User]) -> Q:
 
 def _open_round(table: Table) -> dict[str, Any] | None:
     """Each bid as a watcher sees it, and whether it has been made."""
+    if table.totals_only:
+        return None
     if table.kind is Kind.PAD:
         bidders = sorted(read_pad(table).bidders, key=lambda bidder: bidder.seat.position)
         bids = [(bidder.bid, bidder.has_bid) for bidder in bidders]
@@ -82,7 +84,7 @@ class PlayerFilter(admin.SimpleListFilter):
 @admin.register(Game)
 class GameAdmin(PlainAdmin[Game]):
     list_display = ["code", "status", "players", "played", "created_at", "ended_at"]
-    list_filter = [PlayerFilter, "status", "real_cards", "created_at"]
+    list_filter = [PlayerFilter, "status", "real_cards", "imported", "created_at"]
     search_fields = ["code"]
     search_help_text = _("Search by players’ names, or by the code at the end of a game’s link.")
     ordering = ["-pk"]

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.models import Game
-from games.selectors.race import leaders
+from games.selectors.race import has_joined, leaders
 from games.table.state import Score, Table
 
 NOTABLE_RUN = 3
@@ -35,7 +35,8 @@ def highlights(table: Table) -> list[Highlight]:
 
 def _best_players(table: Table, measure: Callable[[Sequence[Score]], int]) -> tuple[int, tuple[str, ...]]:
     """Names nobody when the whole table is level."""
-    figures = [measure([line.scores[seat.position] for line in table.sheet]) for seat in table.seats]
+    columns = zip(*(line.scores for line in table.sheet), strict=True)
+    figures = [measure([score for score in column if not score.sat_out]) for column in columns]
     names = tuple(seat.name for seat in table.seats if figures[seat.position] == max(figures))
     return max(figures), names if len(names) < len(table.seats) else ()
 
@@ -85,9 +86,12 @@ def _comeback(table: Table) -> Highlight | None:
     if table.status != Game.Status.FINISHED:
         return None
     deficit, number, winner = max(
-        (max(score.total for score in line.scores) - line.scores[winner].total, line.number, winner)
-        for winner in leaders(table.sheet[-1])
-        for line in table.sheet
+        (
+            (line.scores[leaders(line)[0]].total - line.scores[winner].total, line.number, winner)
+            for winner in leaders(table.sheet[-1])
+            for line in table.sheet
+            if has_joined(line.scores[winner])
+        ),
     )
     if deficit < NOTABLE_DEFICIT:
         return None

@@ -1,12 +1,12 @@
 """The running totals as a line chart: where to draw everything, and the same story in words."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import dropwhile, groupby
 from math import ceil
 
 from django.utils.text import Truncator
 
-from games.table.state import ScoredRound, Table, TableSeat
+from games.table.state import Score, ScoredRound, Table, TableSeat
 
 # In a 340 by 270 picture, which a small phone shows at about its own size.
 LEFT, RIGHT, TOP, BOTTOM = 28, 232, 12, 232
@@ -46,7 +46,8 @@ class Race:
 def race(table: Table) -> Race | None:
     if not table.sheet:
         return None
-    totals = [score.total for line in table.sheet for score in line.scores]
+    scores = [score for line in table.sheet for score in line.scores]
+    totals = [total for score in scores for total in (score.total - score.points, score.total)]
     low, high = min(0, *totals), max(1, *totals)
     step = 5 * ceil((high - low) / MOST_GRID_STEPS / 5)
     low, high = low // step * step, ceil(high / step) * step
@@ -58,7 +59,11 @@ def race(table: Table) -> Race | None:
         return round(BOTTOM - (BOTTOM - TOP) * (total - low) / (high - low))
 
     def path(seat: TableSeat) -> list[tuple[int, int]]:
-        return [(x(line.number), y(line.scores[seat.position].total)) for line in table.sheet]
+        """From the start of their first round, to the end of the game."""
+        lines = list(dropwhile(lambda line: line.scores[seat.position].sat_out, table.sheet))
+        theirs = [(line.number, line.scores[seat.position]) for line in lines]
+        start = [(x(number - 1), y(score.total - score.points)) for number, score in theirs[:1]]
+        return start + [(x(number), y(score.total)) for number, score in theirs]
 
     every = ceil(len(table.sheet) / MOST_ROUND_LABELS)
     ranked = sorted(table.seats, key=lambda seat: -table.totals[seat.position])
@@ -66,8 +71,8 @@ def race(table: Table) -> Race | None:
     lines = [
         Line(
             seat,
-            [(x(0), y(0)), *path(seat)],
-            path(seat)[:: ceil(every / 2)],
+            path(seat),
+            path(seat)[1 :: ceil(every / 2)],
             table.totals[seat.position],
             Truncator(seat.name).chars(LABEL_LETTERS),
             height,
@@ -86,9 +91,15 @@ def spread(heights: list[int]) -> list[int]:
     return [min(height, BOTTOM - LABEL_HEIGHT * (len(placed) - 1 - i)) for i, height in enumerate(placed)]
 
 
+def has_joined(score: Score) -> bool:
+    """False for someone who has yet to play or score, and so is neither ahead nor behind."""
+    return not score.sat_out or score.total != 0
+
+
 def leaders(line: ScoredRound) -> tuple[int, ...]:
-    best = max(score.total for score in line.scores)
-    return tuple(position for position, score in enumerate(line.scores) if score.total == best)
+    totals = {position: score.total for position, score in enumerate(line.scores) if has_joined(score)}
+    best = max(totals.values())
+    return tuple(position for position, total in totals.items() if total == best)
 
 
 def leads(table: Table) -> list[Lead]:

@@ -15,6 +15,7 @@ class Standing:
     score: int
     bids_made: int
     username: str | None
+    bids: int = 0  # One for each round that they played.
 
 
 def take_backs(table: Table) -> list[TakeBack]:
@@ -36,6 +37,7 @@ def standings(table: Table) -> list[Standing]:
             score,
             sum(r.scores[seat.position].made for r in table.sheet),
             usernames.get(seat.position),
+            sum(not r.scores[seat.position].sat_out for r in table.sheet),
         )
         for seat, place, score in zip(table.seats, places, table.totals, strict=True)
     ]

@@ -153,12 +153,13 @@ def _set_status(games: QuerySet[Game], status: Game.Status) -> int:
 def _game_row(game: OldGame, keeper_id: int) -> Game:
     noon = timezone.make_aware(datetime.combine(game.day, time(12)))
     ended_at = min(game.ended_at or noon, timezone.now())
+    was_never_scored = game.ended_early and not any(seat.total for seat in game.seats)
     return Game(
         status=Game.Status.HIDDEN,
         host_id=keeper_id,
         real_cards=True,
         imported=True,
-        totals_only=not game.rounds,
+        totals_only=not (game.rounds or was_never_scored),
         house_rules=msgspec.to_builtins(game.house),
         coached=game.coached,
         final_round=len(game.rounds) if game.shortened else None,

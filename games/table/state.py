@@ -172,6 +172,10 @@ class Table:
         return self.given_totals is not None
 
     @property
+    def has_rounds_sat_out(self) -> bool:
+        return any(score.sat_out for line in self.sheet for score in line.scores)
+
+    @property
     def in_lobby(self) -> bool:
         return self.status == Game.Status.LOBBY
 

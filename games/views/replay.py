@@ -15,6 +15,8 @@ from sevenup.views import notice
 @require_safe
 @table_page
 def replay(request: HttpRequest, table: Table) -> HttpResponse:
+    if table.imported:
+        return _missing(request, _("This game was imported, so only its scores are known."))
     if not table.kind.has_hands:
         return _missing(request, _("This game was played with real cards, so only its scores are known."))
     if not (table.is_over and table.round_number):

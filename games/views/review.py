@@ -14,6 +14,9 @@ from sevenup.views import notice
 @table_page
 def review(request: HttpRequest, table: Table) -> HttpResponse:
     """The first visit puts the game in the queue."""
+    if table.imported:
+        text = _("This game was imported, so only its scores are known.")
+        return notice(request, title=_("Nothing to review here"), text=text, status=404)
     if not table.kind.has_hands:
         text = _("This game was played with real cards, so only its scores are known.")
         return notice(request, title=_("Nothing to review here"), text=text, status=404)

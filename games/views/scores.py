@@ -1,6 +1,7 @@
 """The score sheet, on the page and as a spreadsheet."""
 
 import csv
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -55,23 +56,20 @@ def scores_csv(request: HttpRequest, table: Table) -> HttpResponse:
         lengths = {"played": table.rounds, "rounds": len(table.house.hand_sizes)}
         note = [_("Shortened game: %(played)d of %(rounds)d rounds") % lengths]
     writer.writerow(headings)
+    for number, cards, name, *figures in _lines(table):
+        writer.writerow([number, cards, _as_text(name), *figures, day, *note])
+    return response
+
+
+def _lines(table: Table) -> Iterator[tuple[Any, ...]]:
+    """What isn't known, or wasn't played, is left blank."""
+    if table.totals_only:
+        for seat, total in zip(table.seats, table.totals, strict=True):
+            yield None, None, seat.name, None, None, None, total
     for line in table.sheet:
         for seat, score in zip(table.seats, line.scores, strict=True):
-            name = _as_text(seat.name)
-            writer.writerow(
-                [
-                    line.number,
-                    line.cards,
-                    name,
-                    score.bid,
-                    score.tricks,
-                    score.points,
-                    score.total,
-                    day,
-                    *note,
-                ]
-            )
-    return response
+            played = (None, None, None) if score.sat_out else (score.bid, score.tricks, score.points)
+            yield line.number, line.cards, seat.name, *played, score.total
 
 
 def _as_text(name: str) -> str:

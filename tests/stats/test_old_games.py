@@ -1,18 +1,26 @@
 import random
+from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 
-from games import jobs
+from games import jobs, refusals
 from games.family.selectors.results import history_of
 from games.models import Game, Recount, Round, RoundScore, Seat, Tally
-from games.selectors import history, my_data
+from games.rules import HouseRules, Order
+from games.selectors import history, my_data, scoreboard
 from games.selectors.profile import profile
-from games.services import old_games, recounts
+from games.selectors.race import race
+from games.services import hosting, old_games, people, recounts
+from games.services.old_games import OldGame, OldRound, OldScore
+from games.stats.totals import Rate
+from games.table.cache import get_table
 from tests.accounts.visits import browser
 from tests.factories import UserFactory
 from tests.family.families import make_family
+from tests.family.results import finish
 from tests.stats.figures import assert_the_jobs_leave_what_a_full_recount_gives, snapshot
-from tests.stats.old_games import bring_in, totals_only, with_rounds, write
+from tests.stats.old_games import DAY, bring_in, seat, totals_only, with_rounds, write
 
 pytestmark = pytest.mark.django_db
 
@@ -40,7 +48,6 @@ def test_games_are_on_no_page_until_they_are_shown_nor_once_they_are_hidden():
         ]
 
     assert not any(traces())
-    old_games.delete(Game.objects.none())
     old_games.show(games)
     assert set(Recount.objects.values_list("user_id", flat=True)) == {mum.pk, kid.pk}
     assert all(traces())
@@ -68,3 +75,126 @@ def test_a_name_is_given_to_an_account_and_taken_back():
     assert old_games.give_seats(seats, to=None) == 3
     jobs.run_due(recounts.JOB)
     assert snapshot() == before
+
+
+def test_totals_alone_count_for_all_but_bidding(ada, bo):
+    [game] = bring_in(ada, totals_only({ada: 101, bo: 90, "Grandpa": 90}))
+
+    totals = totals_of(ada)
+    assert (totals.wins.hits, totals.points, totals.exact.tries) == (1, 101, 0)
+    assert {name: best.value for name, best in totals.records.items()} == {
+        "score": 101,
+        "lead": 11,
+        "win_streak": 1,
+    }
+    seen = profile("Ada", viewer=bo)
+    assert [(rival, met.ahead) for rival, met in seen.rivals] == [(bo, 1)]
+    assert seen.ratings[0][1] > 1000
+    page = browser(bo).get(game.get_absolute_url()).text
+    assert "Only the final totals of this game are known" in page
+    assert "(tied)" in page
+    assert "No bids are on record" in browser(bo).get(reverse("player", args=["Ada"])).text
+    lines = browser(bo).get(reverse("games:scores_csv", args=[game.code])).text.splitlines()
+    assert lines[1] == '"","","Ada","","","",101,"2019-04-07"'
+
+
+def test_a_round_sat_out_is_no_bid_and_a_latecomer_starts_where_they_join(ada, bo):
+    missed, made = OldScore(1, 0, -1), OldScore(0, 0, 10)
+    rounds = [
+        OldRound(1, [OldScore(0, 1, -1), missed, missed, None]),
+        OldRound(2, [OldScore(0, 2, -2), None, missed, made]),
+    ]
+    seats = [seat("Al", -3), seat(bo, -1), seat("Cy", -2), seat(ada, 7)]
+    [game] = bring_in(ada, OldGame(DAY, seats, rounds, HouseRules(order=Order.UP, largest_hand=2)))
+
+    table = get_table(game.code)
+    assert table.totals == (-3, -1, -2, 7)
+    assert (totals_of(ada).exact, totals_of(bo).exact_zeros.tries) == (Rate(1, 1), 0)
+    assert [(row.bids_made, row.bids) for row in scoreboard.standings(table)][:2] == [(1, 1), (0, 1)]
+    chart = race(table)
+    assert [lead.names for lead in chart.leads] == [("Al", "Bo", "Cy"), ("Ada",)]
+    assert [len(line.points) for line in chart.lines] == [2, 3, 3, 3]
+    lines = browser(bo).get(reverse("games:scores_csv", args=[game.code])).text.splitlines()
+    assert lines[6] == '2,2,"Bo","","","",-1,"2019-04-07"'
+
+
+def test_every_page_copes_with_ten_players_and_with_no_rounds(ada, bo, staff):
+    family, ten = make_family(ada, bo), [*"ABCDEFGH", ada, bo]
+    games = bring_in(
+        ada,
+        with_rounds(ten, random.Random(2), sits_out=0.3),
+        totals_only({who: 5 * at - 60 for at, who in enumerate(ten)}),
+        totals_only(dict.fromkeys(ten, 0), ended_early=True),
+        family=family,
+    )
+    keeper, admin = browser(ada), browser(staff)
+    for game in games:
+        page = keeper.get(game.get_absolute_url()).text
+        assert "imported from a spreadsheet" in page
+        assert not any(f"{game.code}/{path}/" in page for path in ("replay", "review", "pad"))
+        for name, status in {
+            "tv": 200,
+            "sheet": 200,
+            "scores_csv": 200,
+            "replay": 404,
+            "review": 404,
+        }.items():
+            assert keeper.get(reverse(f"games:{name}", args=[game.code])).status_code == status
+        assert admin.get(reverse("admin:games_game_change", args=[game.pk])).status_code == 200
+        with pytest.raises(refusals.Forbidden, match="imported"):
+            hosting.end_early(code=game.code, by=ada.pk)
+    for address in (
+        *map(reverse, ("home", "history", "leaderboard", "my_data")),
+        *(reverse(f"family:{name}", args=[family.code]) for name in ("room", "games", "all_time")),
+        reverse("family:season", args=[family.code, DAY.year]),
+        reverse("player", args=["Bo"]),
+    ):
+        assert keeper.get(address).status_code == 200
+
+    people.delete_account(user=bo)
+    assert get_table(games[0].code).seats[9].name == "Former player 10"
+    assert_the_jobs_leave_what_a_full_recount_gives()
+
+
+def test_old_games_go_in_among_newer_ones_and_come_out_again(ada, bo, cy):
+    rng = random.Random(3)
+    finish(None, {ada: 90, bo: 80, cy: 70})
+    before = snapshot()
+    days = [DAY + timedelta(days=rng.randrange(3) * 300) for _ in range(6)]
+    games = bring_in(
+        ada,
+        *(with_rounds([ada, "Nan", bo, "Al"], rng, day, sits_out=0.2) for day in days),
+        *(totals_only({who: rng.randrange(3) for who in (ada, bo, "Nan")}, day) for day in days),
+    )
+    assert snapshot()[0][-1] != before[0][-1]  # Cy met them afterwards, at other strengths.
+    assert_the_jobs_leave_what_a_full_recount_gives()
+
+    old_games.hide(games)
+    old_games.delete(games)
+    jobs.run_due(recounts.JOB)
+    assert snapshot() == before
+
+
+def test_a_name_with_no_account_has_a_rating_and_head_to_head_in_the_family(ada, bo, cy):
+    family = make_family(ada, bo, cy)
+    scores = [
+        {"Grandpa": 99, ada: 80, bo: 80},
+        {"GRANDPA": 90, ada: 95, bo: 1},
+        {"Grandpa": 9, bo: 8, ada: 7},
+    ]
+    bring_in(ada, *map(totals_only, scores), family=family)
+
+    def seen(player):
+        page = browser(ada).get(reverse("family:all_time", args=[family.code]), {"player": player}).context
+        ratings = [(row.name, row.career.rating, row.career.wins) for row in page["rows"]]
+        return ratings, [(row.name, met.ahead, met.level, met.behind) for row, met in page["rivals"]]
+
+    ratings, rivals = seen("name-grandpa")
+    assert [(name, wins) for name, _rating, wins in ratings] == [("Grandpa", 2), ("Ada", 1), ("Bo", 0)]
+    assert rivals == [("Ada", 2, 0, 1), ("Bo", 3, 0, 0)]
+    assert seen("nobody")[1] == [("Bo", 1, 1, 1), ("Grandpa", 1, 0, 2)]
+
+    old_games.give_seats(Seat.objects.filter(user=None), to=cy.pk)
+    jobs.run_due(recounts.JOB)
+    assert seen(f"account-{cy.pk}") == ([("Cy", *ratings[0][1:]), *ratings[1:]], rivals)
+    assert profile("Cy", viewer=cy).ratings[-1][1] == ratings[0][1]
