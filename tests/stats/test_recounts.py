@@ -171,7 +171,7 @@ def test_only_the_players_of_a_changed_game_and_those_who_met_them_later_are_rec
     assert (list(run.games()), set(run.players)) == (games[1:], {user.pk for user in users[4:]})
 
 
-def test_a_long_merge_that_is_cut_off_leaves_right_figures_and_can_be_finished(ada, bo, cy, dee, monkeypatch):
+def test_a_long_merge_that_is_cut_off_can_be_finished(ada, bo, cy, stranger, monkeypatch):
     for day in range(5):
         stored({ada: 10 * day, bo: 25, cy: 15}, day=day)
     monkeypatch.setattr(merging, "GAMES_AT_A_TIME", 2)
@@ -182,13 +182,13 @@ def test_a_long_merge_that_is_cut_off_leaves_right_figures_and_can_be_finished(a
     with monkeypatch.context() as patch:
         patch.setattr(signals.merging, "send", kill)
         with pytest.raises(Killed):
-            people.merge(duplicate=ada, into=dee)
-    assert (ada.seats.count(), dee.seats.count()) == (2, 3)
+            people.merge(duplicate=ada, into=stranger)
+    assert (ada.seats.count(), stranger.seats.count()) == (2, 3)
     assert_the_jobs_leave_what_a_full_recount_gives()
 
-    people.merge(duplicate=ada, into=dee)
+    people.merge(duplicate=ada, into=stranger)
     assert_the_jobs_leave_what_a_full_recount_gives()
-    assert Tally.objects.get(user=dee, scope="all").totals().games == 5
+    assert Tally.objects.get(user=stranger, scope="all").totals().games == 5
 
 
 @pytest.mark.parametrize("moment", range(12))
