@@ -43,7 +43,7 @@ MEASURE = """() => {
   const page = document.documentElement;
   return {
     parts: [
-      ...[...shown(".held, #prompt, .corner, .bar > *, #trump-card"), ...filled].map(box),
+      ...[...shown(".held, #prompt, .coach-note, .corner, .bar > *, #trump-card"), ...filled].map(box),
       ...shown(".plate").map(withLabel),
       ...shown("#bids").map(box).map(inset(6)),
       ...shown(".mark, .trump-facts").map(box).map(inset(2)),  // They may touch a card's blank edge.
@@ -51,7 +51,7 @@ MEASURE = """() => {
     targets: shown(".stage button").map(box),
     print: shown(".stage *").filter(hasText)
       .map((e) => [parseFloat(getComputedStyle(e).fontSize), e.textContent]),
-    clipped: shown(".label, .plate .name, #prompt, #advice, .corner")
+    clipped: shown(".label, .plate .name, #prompt, #advice, .coach-note, .corner")
       .filter((e) => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 3).map(box),
     width: page.clientWidth,
     height: stage.height,

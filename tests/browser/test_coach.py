@@ -17,15 +17,23 @@ def test_practice_starts_in_one_tap_and_the_coach_advises(person, ada):
     who.sees("Coach on")
     who.sees("Your turn to bid")
     assert faults(who) == {}
-    answer = who.page.locator("#coach-move")
+    note, lit = who.page.locator("#coach-note"), who.page.locator(".advised")
     for _ in range(10):  # The engine has a low priority, so on a loaded machine it may say that it is busy.
-        who.page.keyboard.press("Escape")
         who.button("Coach").tap()
-        expect(answer).to_contain_text(re.compile("Bid|busy"), timeout=60_000)
-        if "busy" not in answer.inner_text():
+        expect(note.filter(has_text="Thinking").locator("visible=true")).to_have_count(0, timeout=60_000)
+        if note.is_visible():
             break
+    expect(note).to_contain_text(f"Bid {lit.inner_text()}.")
+    expect(who.page.locator("#announcements")).to_contain_text(who.page.locator("#coach-why").inner_text())
+    expect(who.page.locator("#coach-cards li")).to_be_hidden()
+    assert violations(who.page) == []
+    who.button("Chances").tap()
     expect(who.page.locator("#coach-cards li")).to_contain_text(["%"])
     assert violations(who.page) == []
+    who.button("Close").tap()
+    lit.tap()
+    who.button("Confirm").tap()
+    expect(who.page.locator("#stage.advising, .advised, #show-chances:visible")).to_have_count(0)
 
 
 def test_a_review_shows_progress_and_then_links_into_the_replay(person, ada, bo, cy):

@@ -1,12 +1,28 @@
 import pytest
+from playwright.sync_api import expect
 
 from games.rules import HouseRules, Order
 from games.selectors.tables import get_table
-from games.services import play
-from tests.browser.driving import HURRIED, ZOOMED
+from games.services import lobby, play
+from tests.browser.driving import HURRIED, ZOOMED, Line
 from tests.browser.layout import MOMENTS, NAMES, TABLE_SIZES, faults, show_video, width_of
 from tests.factories import UserFactory
-from tests.helpers import play_until, start_game
+from tests.helpers import gather, play_until, start_game
+
+LONG_REASON = (
+    "You have won what you bid, so you want no more. Your queen of diamonds could win one too many later, "
+    "so get rid of it now. That spoils the bid of Grandpa Maximilianus, who needed this trick."
+)
+
+
+def ask_coach(who, line, table):
+    """Gets the longest kind of advice, for the last of the allowed moves, without waiting for the engine."""
+    move = table.round.legal_moves()[-1]
+    advice = {"type": "advice", "step": table.step, "move": move, "why": LONG_REASON}
+    line.answer = lambda frame: frame["type"] == "coach" and advice | {"moves": [], "cards": []}
+    who.button("Coach").click()
+    kind = "bid" if isinstance(move, int) else "card"
+    expect(who.page.locator(".advised")).to_have_attribute(f"data-{kind}", str(move))
 
 
 # tests/js/seating.test.js tries every number of seats.
@@ -14,14 +30,21 @@ from tests.helpers import play_until, start_game
 def test_seven_cards_and_long_names_fit_every_screen(person, seats, large_print):
     # Namesakes are told apart by a number, which makes their names longer still.
     users = [UserFactory(display_name=NAMES[i // 2], large_print=large_print) for i in range(seats)]
-    code = start_game(*users, house=HouseRules(order=Order.DOWN, take_backs=True))
+    code = gather(*users, house=HouseRules(order=Order.DOWN, take_backs=True))
+    lobby.set_coached(code=code, by=users[0].pk, coached=True)
+    lobby.start(code=code, by=users[0].pk)
     sizes = TABLE_SIZES if large_print else TABLE_SIZES | ZOOMED
     found = {}
     for moment, reached in MOMENTS.items():
         table = play_until(code, reached)
         for role, user in ("mover", users[table.round.turn]), ("waiting", users[table.round.turn - 1]):
-            who = person(user, pace={**HURRIED, "nudge": 1}).sit(code)
-            found[moment, role] = faults(who, sizes)
+            who = person(user, pace={**HURRIED, "nudge": 1})
+            line = Line(who)
+            found[moment, role] = faults(who.sit(code), sizes)
+            if role == "mover" and seats == 7:
+                ask_coach(who, line, table)
+                found[moment, "advice"] = faults(who, sizes)
+                who.button("Hide").click()
             if role == "mover":
                 show_video(who)
                 found[moment, "video"] = faults(who)

@@ -65,6 +65,11 @@ export class Choices {
     all("#bids [aria-disabled=false], #hand [aria-disabled=false]")[0]?.focus({ preventScroll: true });
   }
 
+  /** Forgets a bid that was chosen but not confirmed. */
+  lowerBid() {
+    this.#lift(null);
+  }
+
   /**
    * Lets go of the cards that have left my hand, and takes up any that are new to it.
    * @param {Scene} scene

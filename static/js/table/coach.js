@@ -1,26 +1,98 @@
-// The coach's dialog.
+// The coach's advice: a note beside my hand, with its card or bid lit. The chances wait in a dialog.
 import { cardName, drawCard } from "../cards.js";
-import { fill, make, one } from "../dom.js";
+import { all, fill, make, one, write } from "../dom.js";
+import { announce } from "./alerts.js";
+import { isSameTurn } from "./words.js";
 
-/** @param {string} text */
-export function showWaiting(text) {
-  one("#coach-move").textContent = text;
-  one("#coach-why").textContent = "";
-  one("#coach-chances").hidden = true;
+export class Coach {
+  /** @type {Scene | null} The turn that I asked about, for as long as the note shows. */
+  #asked = null;
+  /** @type {Advice | null} */
+  #advice = null;
+  #listener;
+
+  /** @param {{ask(step: number): boolean}} listener */
+  constructor(listener) {
+    this.#listener = listener;
+  }
+
+  get isThinking() {
+    return this.#asked !== null && this.#advice === null;
+  }
+
+  /**
+   * Asks for advice, or puts away the advice that shows. A second tap while the coach thinks does nothing.
+   * @param {Scene} scene
+   */
+  toggle(scene) {
+    if (this.#advice) return this.dismiss();
+    if (this.#asked || !this.#listener.ask(scene.step)) return;
+    this.#asked = scene;
+    this.#draw();
+    announce([gettext("Thinking…")]);
+  }
+
+  /** @param {Advice} advice */
+  hear(advice) {
+    if (advice.step !== this.#asked?.step) return;
+    this.#advice = advice;
+    this.#draw();
+    drawChances(advice);
+    announce([inWords(advice.move), advice.why]);
+    document.querySelector(".advised")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  /**
+   * Advice lasts for one turn. Until then, a card that comes back to my hand is lit again.
+   * @param {Scene} scene
+   */
+  follow(scene) {
+    if (!this.#asked) return;
+    if (isSameTurn(this.#asked, scene)) light(this.#advice?.move);
+    else this.dismiss();
+  }
+
+  dismiss() {
+    this.#asked = this.#advice = null;
+    this.#draw();
+    /** @type {HTMLDialogElement} */ (one("#coach")).close();
+  }
+
+  #draw() {
+    const advice = this.#advice;
+    one("#stage").classList.toggle("advising", this.#asked !== null);
+    one("#coach-note").hidden = this.#asked === null;
+    write(one("#coach-move"), advice ? inWords(advice.move) : gettext("Thinking…"));
+    write(one("#coach-why"), advice?.why ?? "");
+    write(one("#ask-coach span"), advice ? pgettext("the coach’s advice", "Hide") : gettext("Coach"));
+    one("#show-chances").hidden = !advice;
+    light(advice?.move);
+  }
+}
+
+/** @param {string | number} move */
+function inWords(move) {
+  return typeof move === "number"
+    ? fill(gettext("Bid %(bid)s."), { bid: move })
+    : fill(gettext("Play the %(card)s."), { card: cardName(move) });
+}
+
+/** @param {string | number | undefined} move */
+function light(move) {
+  for (const button of all("#hand button, #bids button")) {
+    const isAdvised = (button.dataset.card ?? Number(button.dataset.bid)) === move;
+    button.classList.toggle("advised", isAdvised);
+    if (isAdvised) button.setAttribute("aria-describedby", "coach-note");
+    else button.removeAttribute("aria-describedby");
+  }
 }
 
 /** @param {Advice} advice */
-export function showAdvice({ move, why, moves, cards }) {
-  one("#coach-move").textContent =
-    typeof move === "number"
-      ? fill(gettext("Bid %(bid)s"), { bid: move })
-      : fill(gettext("Play the %(card)s"), { card: cardName(move) });
-  one("#coach-why").textContent = why;
+function drawChances({ move, moves, cards }) {
   one("#coach-moves").replaceChildren(
     ...moves.map((each) => chance(each.move, each.makes_bid, each.move === move)),
   );
   one("#coach-cards").replaceChildren(...cards.map((each) => chance(each.card, each.takes_trick, false)));
-  one("#coach-chances").hidden = false;
 }
 
 /**

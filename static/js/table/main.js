@@ -6,7 +6,7 @@ import { keepTyped } from "../typed.js";
 import { announce, callPlayer, showInTitle } from "./alerts.js";
 import { Choices } from "./choices.js";
 import { Clock } from "./clock.js";
-import { showAdvice, showWaiting } from "./coach.js";
+import { Coach } from "./coach.js";
 import { drawControls, watchForms } from "./controls.js";
 import { Felt } from "./felt.js";
 import { comingsAndGoings, drawLatecomers } from "./latecomers.js";
@@ -27,8 +27,6 @@ let scene = null;
 let away = [];
 /** @type {{version: number, may: May} | null} The latest word on what I may do. */
 let allowed = null;
-/** @type {Scene | null} The one that I asked the coach about. */
-let coached = null;
 let tookBackAt = -Infinity;
 let isEnding = false;
 
@@ -42,6 +40,7 @@ const clock = new Clock();
 const prompt = new Prompt();
 const mover = new Mover({ send, explain, redraw: drawCards });
 const choices = new Choices({ choose, explain });
+const coach = new Coach({ ask: askCoach });
 const chat = document.querySelector("#chat-log") ? new Chat(send) : null;
 
 const pacer = new Pacer({
@@ -77,9 +76,7 @@ const handlers = {
     if (fresh) unseen.forEach(hear);
   },
   said: ({ key }) => chat?.settle(key),
-  advice(advice) {
-    if (scene && advice.step === coached?.step && isSameTurn(coached, scene)) showAdvice(advice);
-  },
+  advice: (advice) => coach.hear(advice),
   error(refusal) {
     if (refusal.key) {
       chat?.refuse(refusal);
@@ -89,8 +86,8 @@ const handlers = {
     } else {
       const wasCard = mover.cardUnderWay !== null;
       mover.forget();
+      if (coach.isThinking) coach.dismiss();
       if (isOpen("chat")) chat?.refuse(refusal);
-      else if (isOpen("coach")) showWaiting(refusal.message);
       else if (wasCard || refusal.code !== "stale") explain(refusal.message);
     }
   },
@@ -105,6 +102,7 @@ function onUp() {
 }
 
 function onDown() {
+  if (coach.isThinking) coach.dismiss(); // Its answer is lost with the line.
   if (mover.cardUnderWay === null) return;
   mover.forget();
   explain(gettext("The connection dropped, so your card may not have arrived."));
@@ -148,7 +146,6 @@ function draw(next) {
   one("#stage").dataset.step = String(scene.step);
   tellNews(before, scene);
   soundMoment(before, scene);
-  if (isOpen("coach") && !isSameTurn(coached, scene)) dialog("coach").close();
   if (isOpen("scores") && before?.round !== scene.round) void loadSheet();
   const isBack = before !== null && isMinded(before);
   if (isMyTurn(scene) && !isMinded(scene) && (isBack || !isSameTurn(before, scene))) beginTurn(scene);
@@ -161,6 +158,7 @@ function drawCards() {
   felt.draw(foreseen, away);
   const played = felt.placeOf(scene.you ?? 0).slot.getBoundingClientRect();
   choices.draw(foreseen, { deck: one("#trump-card").getBoundingClientRect(), played });
+  coach.follow(scene);
 }
 
 /** @param {Scene} last */
@@ -190,7 +188,7 @@ function tellNews(before, now) {
 function drawClock() {
   if (!scene) return;
   const plates = scene.movers.map((seat) => felt.placeOf(seat).plate);
-  clock.draw(scene, plates);
+  clock.draw(scene, [...plates, ...all(".advising .coach-note")]); // It may cover my plate.
 }
 
 /** @param {Scene} turn */
@@ -227,7 +225,17 @@ function hear(said) {
 
 /** @param {object} request */
 function ask(request) {
-  if (!send(request)) explain(gettext("Not sent: the connection is down."));
+  const isSent = send(request);
+  if (!isSent) explain(gettext("Not sent: the connection is down."));
+  return isSent;
+}
+
+/** @param {number} step */
+function askCoach(step) {
+  const isSent = ask({ type: "coach", step });
+  socket.check(); // Its pong shows that the line is alive, however long the coach takes.
+  if (isSent) prompt.endRemark();
+  return isSent;
 }
 
 document.addEventListener("click", (event) => {
@@ -240,11 +248,9 @@ document.addEventListener("click", (event) => {
     ask({ type: "take_back", step: scene?.step });
   }
   if (agree) ask({ type: "answer", id: scene?.take_back?.id, agree: agree === "yes" });
-  if (open === "coach") {
-    coached = scene;
-    const asked = send({ type: "coach", step: scene?.step });
-    socket.check(); // Its pong shows that the line is alive, however long the coach takes.
-    showWaiting(asked ? gettext("Thinking…") : gettext("Not sent: the connection is down."));
+  if (button.id === "ask-coach" && scene) {
+    choices.lowerBid();
+    coach.toggle(scene);
   }
   if (open === "scores") void loadSheet();
   if (open === "last-trick" && scene) drawLastTrick(scene);

@@ -12,7 +12,7 @@ export class Prompt {
 
   /** @param {Scene} scene */
   draw(scene) {
-    if (this.#headline !== headline(scene)) this.#endRemark();
+    if (this.#headline !== headline(scene)) this.endRemark();
     this.#advice = advice(scene);
     this.#headline = headline(scene);
     write(one("#headline"), this.#headline);
@@ -22,15 +22,15 @@ export class Prompt {
 
   /** @param {string} text */
   remark(text) {
-    this.#endRemark();
+    this.endRemark();
     write(one("#advice"), text);
     void this.#box.offsetWidth; // Restarts the animation, for the same remark twice.
     this.#box.classList.add("remarking");
-    this.#timer = window.setTimeout(() => this.#endRemark(), pace("remark"));
+    this.#timer = window.setTimeout(() => this.endRemark(), pace("remark"));
     announce([text]);
   }
 
-  #endRemark() {
+  endRemark() {
     clearTimeout(this.#timer);
     this.#timer = 0;
     this.#box.classList.remove("remarking");
