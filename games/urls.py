@@ -28,6 +28,7 @@ table_routes = [
     path("move/", actions.move_seat, name="move_seat"),
     path("shuffle/", actions.shuffle_seats, name="shuffle"),
     path("coach/", actions.set_coached, name="coach"),
+    path("coach-seat/", actions.allow_coach, name="coach_seat"),
     path("cancel/", actions.cancel, name="cancel"),
     path("start/", actions.start, name="start"),
     path("ask-to-start/", actions.ask_to_start, name="ask_to_start"),

@@ -12,8 +12,10 @@ from games.bots import coach
 from games.live.frames import Frame, as_dict
 from games.live.thinking import Thinkers
 from games.rules import SeatView
-from games.services.changes import require_current, require_seat
+from games.services.changes import require, require_current, require_seat
+from games.services.coaching import record_question
 from games.table import cache, frames, reasons
+from games.table.policy import Action
 from sevenup import limits
 
 logger = logging.getLogger(__name__)
@@ -23,10 +25,10 @@ QUESTIONS = limits.Limit("coach", "60 per minute", gettext_lazy("The coach needs
 
 
 def view_to_coach(*, code: str, user_id: int | None, step: int) -> SeatView:
+    """The asker's view, once it is stored that they have had help."""
     table = cache.get_table(code)
     seat = require_seat(table, user_id)
-    if not table.coached:
-        raise refusals.Forbidden(_("This table plays without the coach."))
+    require(table, user_id, Action.ASK_COACH)
     require_current(table, step)
     view = table.view(seat.position)
     if not view or not (table.in_play and view.legal):
@@ -35,6 +37,8 @@ def view_to_coach(*, code: str, user_id: int | None, step: int) -> SeatView:
         QUESTIONS.spend(user_id)
     except limits.RateLimited as limited:
         raise refusals.TooMany(limited.message) from None
+    if not (table.coached or seat.was_coached):
+        record_question(code=code, user_id=user_id)
     return view
 
 

@@ -213,6 +213,14 @@ class Seat(models.Model):
     head_start = models.IntegerField(
         default=0, db_default=0, help_text="Points given for joining late. Every total includes them."
     )
+    coached = models.BooleanField(
+        default=False, db_default=False, help_text="The host allows this person the coach."
+    )
+    was_coached = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="They had it at the deal or asked it since: unrated.",
+    )
     present_until = models.DateTimeField(null=True, help_text="Renewed while this person has the table open.")
     score = models.IntegerField(_("score"), null=True)
     place = models.PositiveSmallIntegerField(_("place"), null=True)

@@ -54,6 +54,8 @@ def gains(table: Table) -> Gains:
 def _rated(shown: TableSeat, seat: Seat, finisher: Finisher, bests: dict[str, int]) -> Gain:
     if finisher.mostly_by_bot:
         note = _("Not rated: a bot made most of this seat’s moves.")
+    elif finisher.was_coached:
+        note = _("Not rated: this seat had the coach.")
     elif finisher.is_bare_name:
         note = _("Not rated: no account has accepted this seat.")
     elif seat.rating is None or seat.skill_before is None:
@@ -70,6 +72,8 @@ def _why_unrated(outcome: Outcome) -> str:
         return _("This game wasn’t rated, because the coach was on.")
     if any(finisher.is_bare_name for finisher in outcome.finishers):
         return _("This game will be rated once two of its players have accepted it on their accounts.")
+    if any(finisher.was_coached for finisher in outcome.finishers):
+        return _("This game wasn’t rated, because it takes two people who played without the coach.")
     if any(finisher.mostly_by_bot for finisher in outcome.finishers):
         return _("This game wasn’t rated, because fewer than two people made most of their own moves.")
     return _("This game wasn’t rated, because it takes two people. Bots don’t count.")

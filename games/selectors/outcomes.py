@@ -47,6 +47,7 @@ def _finisher(game: Game, seat: Seat, hands: list[Hand], bot_moves: int) -> Fini
         hands=tuple(hands),
         # A seat that was rated and has no user is a deleted account's.
         is_bare_name=game.real_cards and not (seat.user_id or seat.bot_level or seat.skill_before),
+        was_coached=seat.was_coached,
         mostly_by_bot=seat.mostly_by_bot or (bot_moves > 0 and 2 * bot_moves > _moves_each(game)),
     )
 

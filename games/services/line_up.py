@@ -65,6 +65,7 @@ def _same_seat(seat: TableSeat) -> Seat:
         bot_level=seat.bot_level,
         saved_as=seat.saved_as,
         saved_for_id=seat.saved_for_id,
+        coached=seat.coached,
     )
 
 

@@ -48,7 +48,7 @@ def start_practice(*, user: User) -> Game:
 
 
 def set_coached(*, code: str, by: int, coached: bool) -> None:
-    """Turns the coach on or off. Only before the deal, since it decides whether the game is rated."""
+    """Turns everyone's coach on or off. Only before the deal, since it decides whether the game is rated."""
     with changes.locked(code) as table:
         changes.commit(table, replace(_arranged_by(table, by), coached=coached))
 
@@ -202,7 +202,8 @@ def start(*, code: str, by: int, without: Collection[int] = ()) -> None:
         if len(after.seats) < rules.MIN_SEATS or not after.in_lobby:
             raise refusals.Refusal(_("7-Up needs at least three players. Invite someone, or add a bot."))
         after = replace(after, status=Game.Status.PLAYING, moved_at=timezone.now(), start_asked_at=None)
-        after = replace(after, seats=tuple(replace(seat, unconfirmed=False) for seat in after.seats))
+        seats = (replace(s, unconfirmed=False, was_coached=s in after.coached_seats) for s in after.seats)
+        after = replace(after, seats=tuple(seats))
         changes.commit(table, play.dealt(after, number=1, dealer=secrets.randbelow(len(after.seats))))
 
 

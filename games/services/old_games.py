@@ -29,6 +29,7 @@ class OldSeat:
     user_id: int | None = None  # Only an account that has agreed.
     bot_level: str = ""
     mostly_by_bot: bool = False
+    was_coached: bool = False
 
 
 class OldScore(NamedTuple):
@@ -179,6 +180,7 @@ def _seat_rows(game: OldGame, row: Game) -> Iterator[Seat]:
             label=seat.name,
             bot_level=seat.bot_level,
             mostly_by_bot=seat.mostly_by_bot,
+            was_coached=seat.was_coached,
             head_start=game.head_start(position),
             score=seat.total,
             place=None if game.ended_early else place,

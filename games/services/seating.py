@@ -47,6 +47,8 @@ def handed_to(table: Table, seat: TableSeat, user_id: int, *, is_there: bool = T
     theirs = replace(
         seat, user_id=user_id, bot_level="", label="", saved_as="", saved_for_id=None, minded=minded
     )
+    if seat.saved_for_id != user_id:  # The coach was allowed for a person, not for a place.
+        theirs = replace(theirs, coached=False)
     after = table.with_seat(theirs).without_latecomer(user_id)
     return clock.restarted(after) if seat in table.movers else after
 

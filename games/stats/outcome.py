@@ -32,10 +32,11 @@ class Finisher:
     hands: tuple[Hand, ...]
     is_bare_name: bool = False  # On a score pad, with no account to vouch for it.
     mostly_by_bot: bool = False  # A bot chose more than half of this person's bids and cards.
+    was_coached: bool = False  # This seat had the coach, at a table that didn't.
 
     @property
     def is_rated(self) -> bool:
-        return not (self.is_bot or self.is_bare_name or self.mostly_by_bot)
+        return not (self.is_bot or self.is_bare_name or self.mostly_by_bot or self.was_coached)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from games.models import Game, Kind
 from games.table.policy import Action
 from games.table.state import Table
 
-_FOR_HOSTS = (Action.ARRANGE, Action.OPTIONS, Action.NOT_YET)
+_FOR_HOSTS = (Action.ARRANGE, Action.OPTIONS, Action.NOT_YET, Action.ALLOW_COACH)
 _IN_THE_LOBBY = (Action.ARRANGE, Action.START, Action.LEAVE, Action.ASK_TO_START, Action.NOT_YET)
 _IN_CHARGE = (Action.END, Action.LET_IN, Action.LAST_ROUND, Action.ALL_ROUNDS)
 _FROM_AFAR = (*_FOR_HOSTS, *_IN_CHARGE, Action.START, Action.PAUSE, Action.RESUME)
@@ -28,6 +28,10 @@ def explain(table: Table, user_id: int | None, action: Action) -> refusals.Refus
         return refusals.Forbidden(_("Only the host can do that."))
     if table.seat_of(user_id) is None and not (is_host and action in _FROM_AFAR):
         return not_seated()
+    if action is Action.ASK_COACH:
+        return _no_coach(table, user_id)
+    if action is Action.ALLOW_COACH and table.coached:
+        return refusals.Refusal(_("The coach is on for everyone at this table."))
     if action in _IN_THE_LOBBY and not table.in_lobby:
         return not_gathering(table)
     if action is Action.START or (action is Action.LET_IN and table.in_lobby):
@@ -59,6 +63,12 @@ def cannot_come_in(table: Table) -> refusals.Refusal:
     if table.in_lobby or table.in_play:
         return refusals.TooMany(_("The table has just said no. You can ask again in a minute."))
     return refusals.Refusal(_("This game is over.")) if table.is_over else not_gathering(table)
+
+
+def _no_coach(table: Table, user_id: int | None) -> refusals.Refusal:
+    if table.coached or table.seat_of(user_id) in table.coached_seats:
+        return refusals.NotYourTurn(_("It isn’t your turn."))
+    return refusals.Forbidden(_("The coach isn’t on for you. The host can allow it."))
 
 
 def _in_play(table: Table, action: Action) -> refusals.Refusal:

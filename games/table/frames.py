@@ -29,6 +29,8 @@ class SeatState(Struct):
     minded: bool
     face: Face
     saved: bool = False
+    coached: bool = False
+    was_coached: bool = False
 
 
 class LastTrick(Struct):

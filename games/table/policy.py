@@ -21,7 +21,7 @@ PATIENCE = timedelta(seconds=60)
 class Action(StrEnum):
     CHAT = "chat"
     OPTIONS = "options"
-    ARRANGE = "arrange"  # Bots, the seats' order, the coach, the house rules, and cancelling.
+    ARRANGE = "arrange"  # Bots, the seats' order, the table's coach, the house rules, and cancelling.
     START = "start"
     LEAVE = "leave"
     ASK_TO_START = "ask_to_start"
@@ -41,6 +41,8 @@ class Action(StrEnum):
     STOP_WAITING = "stop_waiting"
     LAST_ROUND = "last_round"
     ALL_ROUNDS = "all_rounds"
+    ALLOW_COACH = "allow_coach"  # For one seat.
+    ASK_COACH = "ask_coach"
 
 
 class May(msgspec.Struct, frozen=True):
@@ -105,15 +107,23 @@ class OnlinePolicy(Policy):
     def may(self, user_id: int | None) -> May:
         seat = self.table.seat_of(user_id)
         may = self._seated(seat) if seat else self._from_afar() if self.table.is_run_by(user_id) else NOTHING
-        if not self.table.latecomers:
-            return may
-        return msgspec.structs.replace(may, actions=(*may.actions, *self._about_latecomers(user_id, may)))
+        more = list(self._about_the_coach(seat, may))
+        if self.table.latecomers:
+            more += self._about_latecomers(user_id, may)
+        return msgspec.structs.replace(may, actions=(*may.actions, *more)) if more else may
 
     def may_come_in(self, user_id: int | None) -> bool:
         late = self.table.latecomer(user_id)
         if late and late.is_turned_away and not self._has_waited_since(late.since):
             return False
         return self.table.in_lobby or self.table.in_play
+
+    def _about_the_coach(self, seat: TableSeat | None, may: May) -> Iterator[Action]:
+        table = self.table
+        if Action.OPTIONS in may.actions and (table.in_lobby or table.in_play) and not table.coached:
+            yield Action.ALLOW_COACH
+        if seat and table.in_play and (table.coached or seat.coached):
+            yield Action.ASK_COACH
 
     def _about_latecomers(self, user_id: int | None, may: May) -> Iterator[Action]:
         table = self.table

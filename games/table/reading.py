@@ -77,6 +77,8 @@ def _seats(game: Game) -> tuple[TableSeat, ...]:
             saved_for_id=row.saved_for_id,
             unconfirmed=row.unconfirmed,
             face=row.face,
+            coached=row.coached,
+            was_coached=row.was_coached,
         )
         for row, name in zip(rows, told_apart([row.name for row in rows]), strict=True)
     ]

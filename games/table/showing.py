@@ -132,6 +132,8 @@ def _seats(table: Table, view: rules.SeatView | None) -> list[frames.SeatState]:
             minded=seat.is_moved_by_bot and not (seat.bot_level or table.real_cards),
             face=seat.face,
             saved=bool(seat.saved_as),
+            coached=seat.coached and seat in table.coached_seats,
+            was_coached=seat.was_coached,
         )
         for seat, score in zip(table.seats, table.totals, strict=True)
     ]

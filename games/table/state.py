@@ -28,6 +28,8 @@ class TableSeat:
     saved_for_id: int | None = None  # and their account, unless it is a bare name.
     unconfirmed: bool = False  # A rematch offers this seat, and they haven't said yes.
     face: faces.Face = _UNREAD
+    coached: bool = False  # The host allows this person the coach.
+    was_coached: bool = False  # They had it at the deal or have asked it since, so they aren't rated.
 
     @property
     def is_moved_by_bot(self) -> bool:
@@ -263,6 +265,11 @@ class Table:
     @property
     def people(self) -> list[TableSeat]:
         return [seat for seat in self.seats if seat.user_id is not None]
+
+    @property
+    def coached_seats(self) -> list[TableSeat]:
+        """The people who have the coach while the table as a whole doesn't."""
+        return [] if self.coached else [seat for seat in self.seats if seat.coached and seat.user_id]
 
     @property
     def others_than_host(self) -> list[TableSeat]:

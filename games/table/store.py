@@ -34,6 +34,8 @@ _SEAT_COLUMNS = (
     "saved_as",
     "saved_for_id",
     "unconfirmed",
+    "coached",
+    "was_coached",
 )
 
 

@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from accounts.models import User
 from games import refusals
 from games.forms import TableOptionsForm
-from games.services import hosting, latecomers, lobby, presence
+from games.services import coaching, hosting, latecomers, lobby, presence
 from games.views.common import posted_number, posted_numbers, table_action
 
 
@@ -43,6 +43,12 @@ def shuffle_seats(request: HttpRequest, code: str, user: User) -> None:
 @table_action
 def set_coached(request: HttpRequest, code: str, user: User) -> None:
     lobby.set_coached(code=code, by=user.pk, coached="coached" in request.POST)
+
+
+@table_action
+def allow_coach(request: HttpRequest, code: str, user: User) -> None:
+    seat_id = posted_number(request, "seat")
+    coaching.allow(code=code, by=user.pk, seat_id=seat_id, coached="coached" in request.POST)
 
 
 @table_action

@@ -22,6 +22,8 @@ interface SeatState {
   minded: boolean;
   face: Face;
   saved: boolean;
+  coached: boolean;
+  was_coached: boolean;
 }
 
 interface HouseRules {
@@ -77,7 +79,7 @@ interface Latecomer {
 }
 
 interface May {
-  actions: ("chat" | "options" | "arrange" | "start" | "leave" | "ask_to_start" | "not_yet" | "move" | "nudge" | "take_back" | "answer" | "pause" | "resume" | "hand_over" | "back" | "end" | "rematch" | "keep_score" | "let_in" | "stop_waiting" | "last_round" | "all_rounds")[];
+  actions: ("chat" | "options" | "arrange" | "start" | "leave" | "ask_to_start" | "not_yet" | "move" | "nudge" | "take_back" | "answer" | "pause" | "resume" | "hand_over" | "back" | "end" | "rematch" | "keep_score" | "let_in" | "stop_waiting" | "last_round" | "all_rounds" | "allow_coach" | "ask_coach")[];
   mind: number[];
   free: number[];
 }

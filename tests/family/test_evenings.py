@@ -13,7 +13,7 @@ from games.family.selectors import evenings as selectors
 from games.family.selectors.proposals import proposal_for
 from games.family.services import evenings, tables
 from games.models import Game, Seat
-from games.services import hosting, latecomers, presence, saved_seats
+from games.services import coaching, hosting, latecomers, presence, saved_seats
 from tests.factories import UserFactory
 from tests.family.families import a_week_passes, make_family
 from tests.helpers import play_to_end
@@ -103,6 +103,14 @@ def test_an_eighth_who_came_by_the_tables_own_link_is_dealt_in(family, folk, str
     latecomers.come(code=sit(family, folk[:7])[0], user=stranger)
     evenings.start(code=family.code, by=folk[0].pk)
     assert set.union(*dealt()) == {user.pk for user in (*folk[:7], stranger)}
+
+
+def test_whoever_had_the_coach_in_a_lobby_keeps_it(family, folk):
+    code = sit(family, folk[:4])[0]
+    coaching.allow(code=code, by=folk[0].pk, seat_id=Seat.objects.get(user=folk[1]).pk, coached=True)
+    in_room(family, folk[4:9])
+    evenings.start(code=family.code, by=folk[0].pk)
+    assert Seat.objects.get(game__status="playing", coached=True, was_coached=True).user == folk[1]
 
 
 def test_saved_seats_go_to_the_smallest_tables(family, folk):

@@ -160,6 +160,7 @@ ROUTES = {
     "games:review": Rule(SEERS, stage="over"),
     "games:practice": Rule(post=SIGNED_IN),
     "games:coach": Rule(post=HOST, data={"coached": "on"}),
+    "games:coach_seat": Rule(post=HOST, data={"seat": "{seat_id}", "coached": "on"}),
     "games:guest": Rule(post=ALL - PLAYERS, data={"name": "Nan"}),
     "games:join": Rule(post=SIGNED_IN - PLAYERS),
     "games:leave": Rule(post=PLAYERS),

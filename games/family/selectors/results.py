@@ -81,7 +81,7 @@ def _finished(family_code: str) -> QuerySet[Game]:
 def _read(family_code: str, time_zone: str, _stamp: object) -> History:
     games = _finished(family_code).filter(coached=False)
     seats = defaultdict(list)
-    columns = (*SEAT_COLUMNS, "game_id", "score", "place", "bot_level", "mostly_by_bot")
+    columns = (*SEAT_COLUMNS, "game_id", "score", "place", "bot_level", "mostly_by_bot", "was_coached")
     for seat in Seat.objects.filter(game__in=games, place__isnull=False).values_list(*columns, named=True):
         seats[seat.game_id].append(seat)
     history, zone = History(), ZoneInfo(time_zone)
@@ -114,7 +114,9 @@ def _like_rules(house_json: str) -> rules.HouseRules:
 
 def _counts(seat: Any, *, real_cards: bool) -> bool:
     """A rated seat has passed every test of what counts. On a pad or in an import, bare names count too."""
-    return not (seat.bot_level or seat.mostly_by_bot) if real_cards else seat.rating is not None
+    if real_cards:
+        return not (seat.bot_level or seat.mostly_by_bot or seat.was_coached)
+    return seat.rating is not None
 
 
 def player_at(seat: Any) -> Player | None:

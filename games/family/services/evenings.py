@@ -117,9 +117,20 @@ def _deal(family: Family, proposal: Proposal, people: list[User], saved: list[Se
             after = seats.with_new_seat(table)
             after = seats.saved(after, after.seats[-1], name=seat.saved_as, user_id=seat.saved_for_id)
             game_changes.commit(table, after)
+    _keep_coaches(code, proposal)
     for _seat in range(len(people) + len(saved), rules.MIN_SEATS):
         lobby.add_bot(code=code, by=host.pk, level=Seat.Level.MEDIUM)
     lobby.start(code=code, by=host.pk)
+
+
+def _keep_coaches(code: str, proposal: Proposal) -> None:
+    """Whoever was allowed the coach in a lobby has it at the table that replaces it."""
+    coached = Seat.objects.filter(game__in=proposal.lobbies, coached=True)
+    for user_id, saved_for_id in coached.values_list("user", "saved_for"):
+        with game_changes.locked(code) as table:
+            person = user_id or saved_for_id
+            if seat := table.seat_of(person) or table.seat_saved_for(person):
+                game_changes.commit(table, table.with_seat(replace(seat, coached=True)))
 
 
 def _rearrange(code: str, by: int, person: int, change: Callable[[Seating], Seating]) -> None:

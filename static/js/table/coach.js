@@ -48,7 +48,7 @@ export class Coach {
    */
   follow(scene) {
     if (!this.#asked) return;
-    if (isSameTurn(this.#asked, scene)) light(this.#advice?.move);
+    if (isSameTurn(this.#asked, scene) && scene.may.actions.includes("ask_coach")) light(this.#advice?.move);
     else this.dismiss();
   }
 

@@ -44,7 +44,7 @@ export function drawControls(scene) {
   /** @type {Record<string, boolean>} */
   const moments = {
     call: Boolean(scene.call_url),
-    coach: Boolean(scene.coached) && isMyTurn(scene),
+    coach: actions.includes("ask_coach") && isMyTurn(scene),
     "last-trick": Boolean(scene.last_trick),
     mind: awaited !== undefined,
     minded: panelFor(scene) === "minded",

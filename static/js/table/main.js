@@ -7,6 +7,7 @@ import { announce, callPlayer, showInTitle } from "./alerts.js";
 import { Choices } from "./choices.js";
 import { Clock } from "./clock.js";
 import { Coach } from "./coach.js";
+import { coachingNews, drawCoachedSeats } from "./coached-seats.js";
 import { drawControls, watchForms } from "./controls.js";
 import { Felt } from "./felt.js";
 import { comingsAndGoings, drawLatecomers } from "./latecomers.js";
@@ -143,6 +144,7 @@ function draw(next) {
   drawClock();
   drawTakeBack(scene);
   drawLatecomers(scene);
+  drawCoachedSeats(scene);
   one("#stage").dataset.step = String(scene.step);
   tellNews(before, scene);
   soundMoment(before, scene);
@@ -177,7 +179,7 @@ async function end(last) {
 function tellNews(before, now) {
   announce(news(before, now));
   if (before && before.step !== now.step && now.timed_out !== null) explain(timeRanOut(now, now.timed_out));
-  const change = comingsAndGoings(before, now);
+  const change = comingsAndGoings(before, now) || coachingNews(before, now);
   if (change) explain(change);
   const takeBack = takeBackNews(before, now);
   if (takeBack && isHeld(now)) announce([takeBack]);
