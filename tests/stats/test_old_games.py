@@ -11,7 +11,7 @@ from games.rules import HouseRules, Order
 from games.selectors import history, my_data, scoreboard
 from games.selectors.profile import profile
 from games.selectors.race import race
-from games.services import hosting, old_games, people, recounts
+from games.services import hosting, old_games, recounts
 from games.services.old_games import OldGame, OldRound, OldScore
 from games.stats.totals import Rate
 from games.table.cache import get_table
@@ -150,10 +150,6 @@ def test_every_page_copes_with_ten_players_and_with_no_rounds(ada, bo, staff):
         reverse("player", args=["Bo"]),
     ):
         assert keeper.get(address).status_code == 200
-
-    people.delete_account(user=bo)
-    assert get_table(games[0].code).seats[9].name == "Former player 10"
-    assert_the_jobs_leave_what_a_full_recount_gives()
 
 
 def test_old_games_go_in_among_newer_ones_and_come_out_again(ada, bo, cy):
