@@ -1,8 +1,254 @@
-"""Reads a whole file."""
+"""Reads a whole file: grids, then tables, then a plan for each, then entries, then games."""
 
-from games.sheets.reading.values import Choices, Reading
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from games.sheets.reading import cells, limits, scoring, splitting
+from games.sheets.reading.asking import ask
+from games.sheets.reading.dates import Calendar
+from games.sheets.reading.entries import BlockReader, Fault, Group, rows_of, title_date, too_many_games
+from games.sheets.reading.fitting import SCORINGS
+from games.sheets.reading.grids import Grid, grids_of
+from games.sheets.reading.guessing import LEFT_OUT
+from games.sheets.reading.plans import Plan, plan_for
+from games.sheets.reading.settling import Spoiled, Style, settle
+from games.sheets.reading.tables import Block, Finder, ask_headings
+from games.sheets.reading.values import (
+    NO_COLUMN,
+    Cell,
+    Choices,
+    Game,
+    Kind,
+    Layout,
+    Problem,
+    Question,
+    Reading,
+    Unreadable,
+)
+from games.sheets.reading.vocabulary import Meaning
+
+ROWS_NAMED = 10
 
 
 def read(data: bytes, choices: Choices | None = None) -> Reading:
     """The games in a file, or in pasted text encoded as UTF-8. Raises Unreadable for the file as a whole."""
-    raise NotImplementedError
+    return _Reader(data, choices or Choices()).read()
+
+
+class _Reader:
+    def __init__(self, data: bytes, choices: Choices) -> None:
+        self.choices = choices
+        self.grids, self.guesses = grids_of(data, choices)
+        self.headings: list[Question] = []  # One for each grid.
+        self.plans: dict[tuple[int, int], Plan] = {}  # By sheet and first row of headings.
+        self.games: list[Game] = []
+        self.problems: list[Problem] = []
+        self.skipped: list[str] = []
+        self.notes: list[str] = []
+
+    def read(self) -> Reading:
+        blocks = self._find_blocks()
+        calendar = Calendar(self._date_texts(blocks), self.choices, workbook=bool(self.grids[0].name))
+        self.guesses += calendar.questions
+        if all(question.answer for question in calendar.questions):
+            self._settle(self._read_blocks(blocks, calendar))
+        reading = Reading(
+            games=_with_one_spelling(self.games),
+            layouts=tuple(self._layouts()),
+            guesses=tuple(self.guesses),
+            problems=_with_their_rows(self.problems, self.grids),
+            skipped=tuple(self.skipped),
+            notes=tuple(self.notes),
+        )
+        if reading.games or reading.problems or reading.questions or reading.skipped:
+            return reading
+        message = _(
+            "No scores were found. A sheet needs a row of headings, such as Date and the players’ names."
+        )
+        return replace(reading, problems=(Problem(message=message),), notes=())
+
+    def _plan(self, block: Block) -> Plan:
+        key = block.table.grid.index, block.table.row
+        if key not in self.plans:
+            self.plans[key] = plan_for(block.table, self.choices)
+        return self.plans[key]
+
+    def _find_blocks(self) -> list[Block]:
+        """Those that can be read as things stand."""
+        finder, blocks = Finder(), []
+        for grid in self.grids:
+            self.headings.append(ask_headings(grid, self.choices))
+            row = int(self.headings[-1].answer or 0)
+            blocks += finder.blocks(grid, row) if row else []
+        wanted = [block for block in blocks if self._plan(block).kind]
+        if any(map(self._is_dated, wanted)):
+            for block in wanted:
+                self._leave_out_if_standings(block)
+        self.problems += [plan.problem for plan in self.plans.values() if plan.problem]
+        return [block for block in wanted if (plan := self._plan(block)).strips and not plan.problem]
+
+    def _is_dated(self, block: Block) -> bool:
+        plan = self._plan(block)
+        return (
+            plan.kind is Kind.TURNED
+            or Meaning.DATE in plan.shared
+            or bool(title_date(block, self.choices)[1])
+        )
+
+    def _leave_out_if_standings(self, block: Block) -> None:
+        """Names and totals with no date, beside games that have dates, are the sums of those games."""
+        plan = self._plan(block)
+        is_guessed = plan.guesses[0].key not in self.choices.answers
+        if plan.kind is Kind.LONG and is_guessed and not plan.is_open and not self._is_dated(block):
+            self.plans[block.table.grid.index, block.table.row] = Plan(
+                plan.table, [replace(plan.guesses[0], answer=LEFT_OUT)]
+            )
+
+    def _date_texts(self, blocks: list[Block]) -> Iterator[str]:
+        for block in blocks:
+            plan = self._plan(block)
+            if plan.kind is Kind.TURNED:
+                yield from block.table.headings
+            elif Meaning.DATE not in plan.shared:
+                yield title_date(block, self.choices)[1]
+                yield from block.subtitles
+            elif block.row == block.table.row:
+                yield from block.table.values[plan.shared[Meaning.DATE]]
+
+    def _read_blocks(self, blocks: list[Block], calendar: Calendar) -> list[Group]:
+        games: list[Group] = []
+        for index, own in groupby(blocks, lambda block: block.table.grid.index):
+            rows = self.grids[index].rows()
+            for block in own:
+                reader = BlockReader(self._plan(block), block, calendar, self.choices)
+                reader.read(rows_of(block, rows))
+                games += self._games_of(reader)
+                if len(games) > limits.MOST_GAMES:
+                    raise Unreadable(too_many_games())
+        return games
+
+    def _games_of(self, reader: BlockReader) -> list[Group]:
+        plan, groups = reader.plan, list(reader.groups.values())
+        self._note(plan, _("Left out, since they have no score: rows %(rows)s."), reader.unscored)
+        self._note(plan, _("Left out, since they add up the rows above: rows %(rows)s."), reader.sums)
+        if reader.undated and self._ask_undated(plan, reader.undated) != "above":
+            undated = set(reader.undated)
+            for group in groups:
+                if group.entries[0].row in undated:
+                    group.date = Fault(
+                        group.entries[0].row, plan.shared[Meaning.DATE], _("The date is missing.")
+                    )
+        games = splitting.games_of(groups)
+        starts = {game.entries[0].row for game in games} - {group.entries[0].row for group in groups}
+        self._note(
+            plan, _("Another game on the same date was taken to start at rows %(rows)s."), sorted(starts)
+        )
+        return games
+
+    def _ask_undated(self, plan: Plan, rows: list[int]) -> str | None:
+        question = ask(
+            self.choices,
+            f"{plan.key}:undated",
+            _("Row %(row)d has scores but no date. When were such games played?") % {"row": rows[0]},
+            {"above": _("On the date above"), "each": _("Let me give each a date, or skip it")},
+            guess=None,
+        )
+        if all(asked.key != question.key for asked in plan.guesses):
+            plan.guesses.append(question)
+        return question.answer
+
+    def _note(self, plan: Plan, message: str, rows: list[int]) -> None:
+        if rows and len(self.notes) < limits.MOST_PROBLEMS:
+            listed = ", ".join(map(str, rows[:ROWS_NAMED])) + ("…" if len(rows) > ROWS_NAMED else "")
+            self.notes.append(plan.table.grid.on_sheet(message % {"rows": listed}))
+
+    def _style(self, plan: Plan, games: list[Group]) -> Style:
+        if not plan.has_rounds or plan.has(Meaning.TOTAL):
+            return Style()
+        if plan.has(Meaning.SCORE):
+            plan.guesses.append(scoring.ask_running(plan, games, self.choices))
+            return Style(running=plan.guesses[-1].answer == scoring.RUNNING)
+        plan.guesses.append(scoring.ask_scoring(plan, self.choices))
+        return Style(scoring=SCORINGS[int(plan.guesses[-1].answer or 0)])
+
+    def _settle(self, games: list[Group]) -> None:
+        by_plan: dict[str, list[Group]] = {}
+        for game in games:
+            by_plan.setdefault(game.plan.key, []).append(game)
+        styles = {key: self._style(own[0].plan, own) for key, own in by_plan.items()}
+        waiting = {plan.key for plan in self.plans.values() if plan.is_open}
+        skipped = set(self.choices.skipped)
+        for game in games:
+            grid = game.plan.table.grid
+            column, row = splitting.first_cell(game.entries[0], game.plan.kind)
+            key = Cell(grid.index, row, column).key
+            if key in skipped:
+                self.skipped.append(key)
+            elif game.plan.key not in waiting:
+                try:
+                    self.games.append(settle(game, key, styles[game.plan.key]))
+                except Spoiled as spoiled:
+                    room = limits.MOST_PROBLEMS - len(self.problems)
+                    self.problems += [_problem(grid, fault, key) for fault in spoiled.faults[: max(room, 0)]]
+            game.entries = []  # Their memory serves the games that follow.
+
+    def _layouts(self) -> Iterator[Layout]:
+        for grid, headings in zip(self.grids, self.headings, strict=True):
+            plans = [plan for plan in self.plans.values() if plan.table.grid is grid]
+            if not plans:
+                self.notes.append(grid.on_sheet(_("No scores were found here.")))
+                yield Layout(name=grid.name, kind=None, guesses=(headings,), columns=())
+            for plan in plans:
+                if plan.kind is None and not plan.is_open:
+                    left_out = _("The table at row %(row)d was left out.") % {"row": plan.table.row}
+                    self.notes.append(grid.on_sheet(left_out))
+                guesses = [headings, *plan.guesses] if plan is plans[0] else plan.guesses
+                yield Layout(
+                    name=grid.name, kind=plan.kind, guesses=tuple(guesses), columns=tuple(plan.columns)
+                )
+
+
+def _problem(grid: Grid, fault: Fault, game: str) -> Problem:
+    cell = Cell(grid.index, fault.row, fault.column)
+    return Problem(message=grid.about(cell, fault.cause), cell=cell, game=game)
+
+
+def _with_their_rows(problems: list[Problem], grids: list[Grid]) -> tuple[Problem, ...]:
+    """Fetches the cells of the few rows that have problems, since no row is kept while reading."""
+    wanted = {(problem.cell.sheet, problem.cell.row) for problem in problems if problem.cell}
+    rows = {
+        (sheet, number): tuple(texts)
+        for sheet in {sheet for sheet, _row in wanted}
+        for number, texts in grids[sheet].rows()
+        if (sheet, number) in wanted
+    }
+    filled = []
+    for problem in problems:
+        if cell := problem.cell:
+            row = rows.get((cell.sheet, cell.row), ())
+            problem = replace(
+                problem, row=row, value=row[cell.column] if NO_COLUMN < cell.column < len(row) else ""
+            )
+        filled.append(problem)
+    return tuple(filled)
+
+
+def _with_one_spelling(games: list[Game]) -> tuple[Game, ...]:
+    """Each name takes its commonest spelling. An export says who is who, so its names stay as they are."""
+    counts = Counter(player.name for game in games for player in game.players if not player.who)
+    best: dict[str, str] = {}
+    for name in sorted(counts, key=lambda name: (-counts[name], *cells.oddness(name))):
+        best.setdefault(cells.name_key(name), name)
+    return tuple(
+        replace(
+            game,
+            players=tuple(
+                p if p.who else replace(p, name=best[cells.name_key(p.name)]) for p in game.players
+            ),
+        )
+        for game in games
+    )

@@ -1,6 +1,7 @@
 """What the reader takes and gives. Text in a reading is in the active language, so it is never stored."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable
 from enum import StrEnum
 
@@ -8,9 +9,15 @@ from msgspec import Struct
 
 from games.rules.house import HouseRules
 
+NO_COLUMN = -1  # For the date of a table that has no cell for one. It is mended like any other.
+
 
 class Unreadable(Exception):
     """The whole file is refused. The message says why."""
+
+    @property
+    def message(self) -> str:
+        return str(self)
 
 
 class Choices(Struct, kw_only=True):
@@ -26,13 +33,18 @@ class Cell(Struct, frozen=True):
     row: int  # From 1, as a spreadsheet numbers it.
     column: int  # From 0.
 
+    @classmethod
+    def from_key(cls, key: str) -> "Cell | None":
+        parts = re.fullmatch(r"(\d{1,9}):(\d{1,9}):(-?\d{1,9})", key)
+        return cls(*map(int, parts.groups())) if parts else None
+
     @property
     def key(self) -> str:
         return f"{self.sheet}:{self.row}:{self.column}"
 
     @property
     def address(self) -> str:
-        return f"{letter(self.column)}{self.row}"
+        return "" if self.column == NO_COLUMN else f"{letter(self.column)}{self.row}"
 
 
 def letter(column: int) -> str:
@@ -61,22 +73,24 @@ class Problem(Struct, frozen=True, kw_only=True):
     message: str  # Names the cause and the cell.
     cell: Cell | None = None
     value: str = ""  # What the cell says now.
+    row: tuple[str, ...] = ()  # The cells of its row.
     game: str | None = None
 
 
 class Kind(StrEnum):
     WIDE = "wide"  # A row for each game, and a column for each player.
+    TURNED = "turned"  # A row for each player, and a column for each game.
     LONG = "long"  # A row for each player in each game.
     ROUNDS = "rounds"  # A row for each player in each round.
     PAPER = "paper"  # A row for each round, and columns for each player.
 
 
 class Layout(Struct, frozen=True, kw_only=True):
-    """How one sheet was understood."""
+    """How one table was understood."""
 
     name: str  # Empty for text, which has only one sheet.
-    kind: Kind | None  # None for a sheet that is left out.
-    guesses: tuple[Question, ...]  # Its layout, its row of headings, and its order of day and month.
+    kind: Kind | None  # None for a table that is left out.
+    guesses: tuple[Question, ...]  # Its row of headings, its layout, and how it keeps the score.
     columns: tuple[Question, ...]  # What each column means.
 
 
@@ -84,7 +98,11 @@ class Player(Struct, frozen=True):
     name: str  # Spelled one way throughout the file, whatever its capitals, spaces and accents.
     total: int
     bot: str = ""  # A bot's level. Only an export says.
-    who: str = ""  # Tells two people of one name apart. Only an export says.
+    who: str = (
+        ""  # An export's name for them, which is theirs alone even if another differs only in an accent.
+    )
+    head_start: int = 0  # Points that no round gave them, which `total` includes.
+    mostly_by_bot: bool = False  # Only an export says.
 
 
 class Round(Struct, frozen=True, gc=False):
@@ -94,10 +112,12 @@ class Round(Struct, frozen=True, gc=False):
     bids: tuple[int | None, ...]
     tricks: tuple[int | None, ...]
     points: tuple[int | None, ...]
+    dealer: int | None = None  # A place among the players. Only an export says.
+    by_bot: tuple[int, ...] = ()  # The places for which a bot played. Only an export says.
 
 
 class Game(Struct, frozen=True, kw_only=True):
-    """With rounds, `house` gives their points, and its hand sizes begin with theirs."""
+    """With rounds, `house` gives their points, and their cards as far as the deck allows."""
 
     key: str
     date: dt.date
@@ -106,6 +126,8 @@ class Game(Struct, frozen=True, kw_only=True):
     rounds: tuple[Round, ...] = ()  # Empty where only the totals are kept.
     house: HouseRules | None = None  # None where only totals are kept, unless an export states the rules.
     why_totals: str = ""  # Why rounds that the file has were not kept.
+    coached: bool = False  # Only an export says.
+    ended_early: bool = False  # It has no winner, and isn't counted. Only an export says.
 
     @property
     def scores(self) -> dict[str, int]:

@@ -1,0 +1,262 @@
+"""Reads the rows of any layout as entries: what one player did in one game or round."""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+from msgspec import Struct
+
+from games.sheets.reading import cells, dates, exported, limits, vocabulary
+from games.sheets.reading.cells import BadCell
+from games.sheets.reading.grids import Row
+from games.sheets.reading.plans import Columns, Plan, Strip
+from games.sheets.reading.tables import Block, is_summary_row
+from games.sheets.reading.values import NO_COLUMN, Cell, Choices, Kind, Unreadable
+from games.sheets.reading.vocabulary import Meaning, plain
+
+FIGURES = (Meaning.CARDS, Meaning.BID, Meaning.TRICKS, Meaning.SCORE, Meaning.TOTAL)
+LABELS = (Meaning.DATE, Meaning.GAME, Meaning.ROUND, Meaning.CARDS)
+# Looked up once, since an enum's attributes are slow and these are used for every row.
+DATE, TIME, GAME, PLAYER, ROUND = Meaning.DATE, Meaning.TIME, Meaning.GAME, Meaning.PLAYER, Meaning.ROUND
+MARKS, BOT, MADE, MISSED = Meaning.MARKS, Meaning.BOT, Meaning.MADE, Meaning.MISSED
+ABOUT_THE_GAME = (Meaning.RULES, Meaning.LENGTH)
+
+
+class Fault(Struct, frozen=True):
+    row: int
+    column: int
+    cause: str
+
+
+class Person(Struct, frozen=True):
+    key: str
+    name: str
+    who: str
+    bot: str
+
+
+class Entry(Struct, gc=False):
+    row: int
+    columns: Columns
+    person: Person
+    round: str
+    time: dt.time | None
+    part: int  # Rises at each blank row, and where the time changes. Either may be the start of a game.
+    made: bool | None
+    cards: int | None
+    bid: int | None
+    tricks: int | None
+    score: int | None
+    total: int | None
+    fault: Fault | None
+    marks: frozenset[str]  # The words of an export's Note.
+
+    def at(self, meaning: Meaning, cause: str) -> Fault:
+        return Fault(self.row, self.columns[meaning], cause)
+
+
+@dataclass
+class Group:
+    """Entries with the same date and game number: usually one game."""
+
+    plan: Plan
+    date: dt.date | Fault
+    label: str
+    entries: list[Entry] = field(default_factory=list)
+    about: dict[Meaning, tuple[int, str]] = field(
+        default_factory=dict
+    )  # What an export says, and in which row.
+
+
+def title_date(block: Block, choices: Choices) -> tuple[Cell, str]:
+    """Where a table with no column of dates has its date: in a title, its sheet's name, or a mend."""
+    grid = block.table.grid
+    for number, texts in reversed(block.titles):
+        if (column := _dated_title(texts)) is not None:
+            return Cell(grid.index, number, column), texts[column]
+    cell = Cell(grid.index, block.row, NO_COLUMN)
+    return cell, choices.mended.get(cell.key, grid.name if dates.readings(grid.name) else "")
+
+
+def _dated_title(texts: list[str]) -> int | None:
+    if not vocabulary.ABOUT_THE_FILE.isdisjoint(plain(" ".join(texts)).split()):
+        return None
+    return next((column for column, text in enumerate(texts) if dates.readings(text)), None)
+
+
+class BlockReader:
+    """Reads the rows under one row of headings. A blank date, game or round is the one above it."""
+
+    def __init__(self, plan: Plan, block: Block, calendar: dates.Calendar, choices: Choices) -> None:
+        self.plan, self.calendar = plan, calendar
+        self.groups: dict[tuple[object, ...], Group] = {}
+        self.undated: list[int] = []  # Rows that are games of their own, and have no date.
+        self.unscored: list[int] = []  # Rows that have a name and no score.
+        self.sums: list[int] = []  # Rows with no label that add up those above.
+        self._people: dict[tuple[str, str], Person] = {}
+        self._labels = [plan.shared[meaning] for meaning in LABELS if meaning in plan.shared]
+        # A meaning with no column points at the blank cell that is added to the end of each row.
+        self._figures = [[strip.columns.get(meaning, -1) for meaning in FIGURES] for strip in plan.strips]
+        self._sums = [0] * len(plan.strips)
+        self._date: dt.date | Fault = Fault(block.row, NO_COLUMN, "")
+        self._date_text = self._game = self._round = self._clock = ""
+        self._time: dt.time | None = None
+        self._part = 0
+        cell, text = title_date(block, choices)
+        self._set_date(text, cell.row, cell.column)
+
+    def read(self, rows: Iterable[Row]) -> None:
+        padding = [""] * (self.plan.table.width + 1)
+        for number, texts in rows:
+            texts += padding[len(texts) :] or [""]
+            if self._is_summary(texts) or not self._read_row(number, texts):
+                self._part += 1
+            if len(self.groups) > limits.MOST_GAMES:
+                raise Unreadable(too_many_games())
+
+    def _is_summary(self, texts: list[str]) -> bool:
+        if self.plan.is_export:
+            return is_summary_row(texts)
+        name = texts[self.plan.shared.get(PLAYER, -1)]
+        if name and plain(name) in vocabulary.SUMMARIES:
+            return True
+        for column in self._labels:
+            if column != self.plan.shared.get(GAME) and cells.is_summary(texts[column]):
+                return not dates.readings(texts[column])
+        # A game may be called the final, and a player may have Best for a surname.
+        return not name and is_summary_row(texts)
+
+    def _read_row(self, number: int, texts: list[str]) -> bool:
+        """Returns whether the row held any entry."""
+        plan, shared = self.plan, self.plan.shared
+        filled = [
+            (strip, columns)
+            for strip, columns in zip(plan.strips, self._figures, strict=True)
+            if not all(cells.is_blank(texts[column]) for column in columns[1:])
+        ]
+        date, name = texts[shared.get(DATE, -1)], texts[shared.get(PLAYER, -1)]
+        has_figures = filled and any(cells.figure(text) is not None for text in reversed(texts))
+        if not has_figures and not (filled and (dates.readings(date) or self._is_known(name))):
+            self._read_aside(number, texts)
+            return False
+        if plan.kind is Kind.WIDE and self._is_sum(number, texts):
+            return False
+        self._read_labels(number, texts)
+        for strip, columns in filled:
+            self._group(number, texts, strip).entries.append(self._entry(number, texts, strip, columns))
+        return True
+
+    def _is_known(self, name: str) -> bool:
+        return bool(name) and any(name == known for known, _bot in self._people)
+
+    def _read_aside(self, number: int, texts: list[str]) -> None:
+        """A row with no scores may still give the date, or the game, of those below."""
+        shared = self.plan.shared
+        if texts[shared.get(PLAYER, -1)].strip():
+            if self.plan.kind is Kind.LONG and not texts[shared[Meaning.SCORE]].strip():
+                self.unscored.append(number)
+            self._read_labels(number, texts)
+        elif DATE in shared:
+            if dates.readings(texts[shared[DATE]]):
+                self._read_labels(number, texts)
+        elif (column := _dated_title(texts)) is not None:
+            self._set_date(texts[column], number, column)
+
+    def _is_sum(self, number: int, texts: list[str]) -> bool:
+        scores = [int(cells.figure(texts[strip.columns[Meaning.SCORE]]) or 0) for strip in self.plan.strips]
+        if DATE in self.plan.shared and cells.is_blank(texts[self.plan.shared[DATE]]):
+            if scores == self._sums and len(self.groups) > 1:
+                self.sums.append(number)
+                return True
+            self.undated.append(number)
+        self._sums = [before + score for before, score in zip(self._sums, scores, strict=True)]
+        return False
+
+    def _read_labels(self, number: int, texts: list[str]) -> None:
+        shared = self.plan.shared
+        date, clock = texts[shared.get(DATE, -1)], texts[shared.get(TIME, -1)]
+        if date != self._date_text or self.plan.kind is Kind.WIDE:
+            if not cells.is_blank(date) and date.strip() != '"':
+                self._set_date(date, number, shared[DATE])
+            elif DATE in shared and not self._date_text:
+                self._date = Fault(number, shared[DATE], _("The date is missing."))
+        if (clock := clock or date) and clock != self._clock:
+            self._clock, time = clock, dates.time_in(clock) or dates.time_in(date)
+            self._part += time != self._time
+            self._time = time
+        if game := texts[shared.get(GAME, -1)].strip():
+            self._game = cells.label(game)
+        if label := texts[shared.get(ROUND, -1)].strip():
+            self._round = cells.label(label)
+
+    def _set_date(self, text: str, row: int, column: int) -> None:
+        self._date_text = text
+        if self.plan.kind is not Kind.WIDE and not dates.readings(text):
+            # One mend serves all of a game's rows.
+            text = self.plan.table.grid.replaced.get((column, text), text)
+        self._date = self._read_date(text, row, column)
+
+    def _read_date(self, text: str, row: int, column: int) -> dt.date | Fault:
+        if not text:
+            return Fault(row, column, _("These scores have no date. Give one, like 2020-12-31."))
+        try:
+            return self.calendar.date(text)
+        except BadCell as bad:
+            return Fault(row, column, str(bad))
+
+    def _group(self, number: int, texts: list[str], strip: Strip) -> Group:
+        plan, date, place = self.plan, self._date, 0
+        if plan.kind is Kind.TURNED:
+            place = strip.columns[Meaning.SCORE]
+            date = self._read_date(plan.table.heading(place), plan.table.row, place)
+        elif plan.kind is Kind.WIDE:
+            place = number
+        key = (self._date_text if isinstance(date, Fault) else date, self._game, place)
+        group = self.groups.get(key)
+        if group is None:
+            group = self.groups[key] = Group(plan, date, self._game)
+        for meaning in ABOUT_THE_GAME:
+            if meaning not in group.about and (text := texts[plan.shared.get(meaning, -1)]):
+                group.about[meaning] = number, text
+        return group
+
+    def _entry(self, number: int, texts: list[str], strip: Strip, figures: list[int]) -> Entry:
+        columns, fault = strip.columns, None
+        values: list[int | None] = []
+        for column in figures:
+            try:
+                values.append(cells.whole(texts[column]))
+            except BadCell as bad:
+                values.append(None)
+                fault = fault or Fault(number, column, str(bad))
+        person = self._person(strip.name or texts[columns[PLAYER]], texts[columns.get(BOT, -1)])
+        if not person.name:
+            fault = Fault(number, columns[PLAYER], _("The player’s name is missing."))
+        made = cells.was_made(texts[columns.get(MADE, columns.get(MISSED, -1))], yes_means=MADE in columns)
+        cards, bid, tricks, score, total = values
+        marks = exported.marks_from(texts[columns.get(MARKS, -1)])
+        where = number, columns, person, self._round, self._time, self._part
+        return Entry(*where, made, cards, bid, tricks, score, total, fault, marks)
+
+    def _person(self, text: str, bot: str) -> Person:
+        person = self._people.get((text, bot))
+        if person is None:
+            who = exported.name_from(text) if self.plan.is_export else ""
+            name = who or cells.name(text)
+            person = self._people[text, bot] = Person(who or cells.name_key(name), name, who, bot.strip())
+        return person
+
+
+def rows_of(block: Block, rows: Iterator[Row]) -> Iterator[Row]:
+    """Takes a block's rows from its grid's, which are at or before its headings."""
+    if block.last_row > block.row:
+        for row in rows:
+            if row[0] > block.row:
+                yield row
+            if row[0] == block.last_row:
+                return
+
+
+def too_many_games() -> str:
+    return _("That file has more than %(most)d games. Split it.") % {"most": limits.MOST_GAMES}

@@ -1,0 +1,182 @@
+"""Settles how a table is to be read, from the guesses and a person's answers."""
+
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from games.sheets.reading import cells
+from games.sheets.reading.asking import ask, brief
+from games.sheets.reading.guessing import LEFT_OUT, MEANINGS, PER_PLAYER, SCORES, Guesser
+from games.sheets.reading.tables import Table
+from games.sheets.reading.values import Cell, Choices, Kind, Problem, Question, letter
+from games.sheets.reading.vocabulary import Meaning, meaning_of, name_and_meaning
+
+KIND_LABELS = {
+    Kind.WIDE: gettext_lazy("A row for each game, and a column for each player"),
+    Kind.TURNED: gettext_lazy("A row for each player, and a column for each game"),
+    Kind.LONG: gettext_lazy("A row for each player in each game"),
+    Kind.ROUNDS: gettext_lazy("A row for each player in each round"),
+    Kind.PAPER: gettext_lazy("A row for each round, as on paper"),
+    LEFT_OUT: gettext_lazy("Leave it out"),
+}
+MEANING_LABELS = {
+    Meaning.IGNORED: gettext_lazy("Leave it out"),
+    Meaning.DATE: gettext_lazy("Date"),
+    Meaning.TIME: gettext_lazy("Time of day"),
+    Meaning.GAME: gettext_lazy("Which game"),
+    Meaning.PLAYER: gettext_lazy("Player’s name"),
+    Meaning.ROUND: gettext_lazy("Which round"),
+    Meaning.CARDS: gettext_lazy("Cards dealt"),
+    Meaning.BID: gettext_lazy("Bid"),
+    Meaning.TRICKS: gettext_lazy("Tricks taken"),
+    Meaning.MADE: gettext_lazy("Whether the bid was made"),
+    Meaning.MISSED: gettext_lazy("Whether the bid was missed"),
+    Meaning.SCORE: gettext_lazy("A player’s score"),
+    Meaning.TOTAL: gettext_lazy("Running total"),
+    Meaning.MARKS: gettext_lazy("Note (from an export)"),
+    Meaning.BOT: gettext_lazy("Bot (from an export)"),
+    Meaning.RULES: gettext_lazy("House rules (from an export)"),
+    Meaning.LENGTH: gettext_lazy("Shortened game (from an export)"),
+}
+
+Columns = dict[Meaning, int]
+
+
+@dataclass
+class Strip:
+    """The cells of a row that make one entry. The name is empty where a column gives it."""
+
+    columns: Columns
+    name: str = ""
+
+
+@dataclass
+class Plan:
+    table: Table
+    guesses: list[Question]
+    kind: Kind | None = None
+    columns: list[Question] = field(default_factory=list)
+    shared: Columns = field(default_factory=dict)
+    strips: list[Strip] = field(default_factory=list)
+    problem: Problem | None = None
+
+    @property
+    def key(self) -> str:
+        return f"{self.table.grid.index}:{self.table.row}"
+
+    @property
+    def is_open(self) -> bool:
+        return any(question.answer is None for question in (*self.guesses, *self.columns))
+
+    @property
+    def has_rounds(self) -> bool:
+        return self.kind in (Kind.ROUNDS, Kind.PAPER)
+
+    @property
+    def is_export(self) -> bool:
+        return Meaning.MARKS in self.shared
+
+    def has(self, meaning: Meaning) -> bool:
+        return any(meaning in strip.columns for strip in self.strips)
+
+    def refuse(self, row: int, column: int, cause: str) -> None:
+        cell = Cell(self.table.grid.index, row, column)
+        self.problem = Problem(message=self.table.grid.about(cell, cause), cell=cell)
+
+
+def plan_for(table: Table, choices: Choices) -> Plan:
+    guesser, plan = Guesser(table), Plan(table, [])
+    layout = ask(
+        choices,
+        f"{plan.key}:layout",
+        _("How are the scores under row %(row)d laid out?") % {"row": table.row},
+        KIND_LABELS,
+        guess=guesser.kind(),
+        examples=[", ".join(row) for row in (table.headings, *table.sample[:2])],
+    )
+    plan.guesses.append(layout)
+    if layout.answer is None or layout.answer == LEFT_OUT:
+        return plan
+    plan.kind = kind = Kind(layout.answer)
+    options = {str(meaning): MEANING_LABELS[meaning] for meaning in (*MEANINGS[kind], Meaning.IGNORED)}
+    meanings = {}
+    for column, guess in enumerate(guesser.meanings(kind)):
+        if table.heading(column).strip() or guesser.filled[column]:
+            key, text = f"{plan.key}:{column}", _column_question(table, column)
+            question = ask(choices, key, text, options, guess=guess, examples=guesser.filled[column])
+            plan.columns.append(question)
+            if question.answer not in (None, Meaning.IGNORED):
+                meanings[column] = Meaning(str(question.answer))
+    if not plan.is_open:
+        _lay_out(plan, meanings)
+    return plan
+
+
+def _column_question(table: Table, column: int) -> str:
+    names = {"column": letter(column), "heading": brief(table.heading(column))}
+    if names["heading"]:
+        return _("What is in column %(column)s, “%(heading)s”?") % names
+    return _("What is in column %(column)s?") % names
+
+
+def _lay_out(plan: Plan, meanings: dict[int, Meaning]) -> None:
+    side_by_side = plan.kind in (Kind.WIDE, Kind.TURNED, Kind.PAPER)
+    own = {column: meaning for column, meaning in meanings.items() if side_by_side and meaning in PER_PLAYER}
+    for column, meaning in meanings.items():
+        if column not in own and plan.shared.setdefault(meaning, column) != column:
+            cause = _("Column %(other)s has the same meaning as this one. Leave one of them out.")
+            plan.refuse(plan.table.row, column, cause % {"other": letter(plan.shared[meaning])})
+    if plan.kind is Kind.TURNED:
+        plan.strips = [Strip({meaning: column}) for column, meaning in own.items()]
+    else:
+        plan.strips = _players(plan, own) if side_by_side else [Strip({})]
+    for strip in plan.strips:
+        strip.columns |= plan.shared
+    if plan.kind not in (Kind.WIDE, Kind.PAPER) and Meaning.PLAYER not in plan.shared:
+        plan.refuse(plan.table.row, 0, _("No column has the players’ names. Say which one does."))
+    elif not any(map(plan.has, SCORES)) and not (plan.has(Meaning.BID) and plan.has(Meaning.TRICKS)):
+        plan.refuse(plan.table.row, 0, _("No column has scores. Say which one does."))
+
+
+def _players(plan: Plan, meanings: dict[int, Meaning]) -> list[Strip]:
+    """Gives each player their columns, by the name in their headings or in the row above."""
+    table = plan.table
+    named: dict[str, Strip] = {}
+    under_names: list[Strip] = []
+    for column, meaning in meanings.items():
+        heading = table.heading(column)
+        if meaning_of(heading) in PER_PLAYER and len(table.above[1]) > 1:
+            if not under_names or meaning in under_names[-1].columns:
+                under_names.append(Strip({}))
+            under_names[-1].columns[meaning] = column
+            continue
+        split = name_and_meaning(heading)
+        name = cells.name(split[0] if split and split[1] in PER_PLAYER else heading)
+        strip = named.setdefault(cells.name_key(name), Strip({}, _capitalised(name, table.headings)))
+        if not name:
+            plan.refuse(table.row, column, _("This column of scores needs a player’s name."))
+        elif strip.columns.setdefault(meaning, column) != column:
+            plan.refuse(table.row, column, _("%(name)s already has a column.") % {"name": brief(name)})
+    _name_from_above(plan, under_names)
+    return sorted([*named.values(), *under_names], key=lambda strip: min(strip.columns.values()))
+
+
+def _name_from_above(plan: Plan, strips: list[Strip]) -> None:
+    row, texts = plan.table.above
+    for strip in strips:
+        first, last = min(strip.columns.values()), max(strip.columns.values())
+        # A player's first column may be one that is left out, such as their place.
+        before = max((c for other in strips for c in other.columns.values() if c < first), default=-1)
+        over = [*texts[first : last + 1], *reversed(texts[before + 1 : first] if before >= 0 else [])]
+        strip.name = _capitalised(next(filter(None, map(cells.name, over)), ""), texts)
+        if not strip.name:
+            plan.refuse(row, first, _("This column of scores needs a player’s name."))
+
+
+def _capitalised(name: str, row: list[str]) -> str:
+    """Headings that are all in capitals, or have none, are a style rather than the spelling of a name."""
+    text = "".join(row)
+    if not (text.isupper() or text.islower()):
+        return name
+    return " ".join(word if len(word) < 3 and word.isupper() else word.capitalize() for word in name.split())

@@ -1,0 +1,240 @@
+"""Checks one game's entries, and makes a Game of them."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from msgspec.structs import replace
+
+from games.rules.house import HouseRules
+from games.sheets.reading import fitting, limits
+from games.sheets.reading.asking import brief
+from games.sheets.reading.cells import BadCell
+from games.sheets.reading.entries import Entry, Fault, Group
+from games.sheets.reading.exported import rules_from
+from games.sheets.reading.fitting import Clue, Line, NoFit
+from games.sheets.reading.guessing import SHORTENED
+from games.sheets.reading.scoring import by_player, in_order
+from games.sheets.reading.splitting import turn
+from games.sheets.reading.values import Game, Player, Round
+from games.sheets.reading.vocabulary import Meaning
+
+SCORE, TOTAL = Meaning.SCORE, Meaning.TOTAL
+
+
+class Spoiled(Exception):
+    def __init__(self, *faults: Fault) -> None:
+        self.faults = faults
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a table keeps its score."""
+
+    running: bool = False
+    scoring: HouseRules | None = None  # For a table with no points.
+
+
+def settle(group: Group, key: str, style: Style) -> Game:
+    """Raises Spoiled with the cells that are wrong."""
+    game = _game(group, key, style)
+    return _with_marks(game, group.entries) if group.plan.is_export else game
+
+
+def _with_marks(game: Game, entries: list[Entry]) -> Game:
+    """Adds what an export's notes say."""
+    seats = {player.who: seat for seat, player in enumerate(game.players)}
+    rounds = []
+    for deal, (_label, own) in zip(game.rounds, groupby(in_order(entries), lambda e: e.round), strict=False):
+        marked = [(seats[entry.person.who], entry.marks) for entry in own if entry.marks]
+        dealer = next((seat for seat, marks in marked if "dealer" in marks), None)
+        by_bot = tuple(seat for seat, marks in marked if "by_bot" in marks)
+        rounds.append(replace(deal, dealer=dealer, by_bot=by_bot))
+    marks = {mark for entry in entries for mark in entry.marks}
+    return replace(game, rounds=tuple(rounds), coached="coached" in marks, ended_early="ended_early" in marks)
+
+
+def _game(group: Group, key: str, style: Style) -> Game:
+    entries = group.entries
+    faults = [entry.fault for entry in entries if entry.fault]
+    if isinstance(group.date, Fault):
+        raise Spoiled(group.date, *faults)
+    if faults := faults or [*_wrong_players(entries), *_impossible_figures(entries)]:
+        raise Spoiled(*dict.fromkeys(faults))
+    stated = _stated_rules(group)
+    is_bare = all(entry.bid is None and entry.cards is None for entry in entries)
+    if not group.plan.has_rounds or (is_bare and len(entries) == len(by_player(entries))):
+        players = tuple(
+            _player(entry, entry.score if entry.total is None else entry.total) for entry in entries
+        )
+        return Game(key=key, date=group.date, time=entries[0].time, players=players, house=stated)
+    return _with_rounds(group, key, group.date, style, stated)
+
+
+def _player(entry: Entry, total: int | None, head_start: int = 0) -> Player:
+    if total is None:
+        raise Spoiled(_at_score(entry, _("The score is missing.")))
+    return Player(
+        entry.person.name,
+        total,
+        entry.person.bot,
+        entry.person.who,
+        head_start,
+        "mostly_by_bot" in entry.marks,
+    )
+
+
+def _at_score(entry: Entry, cause: str) -> Fault:
+    return entry.at(next(m for m in (SCORE, TOTAL, Meaning.BID, Meaning.TRICKS) if m in entry.columns), cause)
+
+
+def _at_name(entry: Entry, cause: str) -> Fault:
+    return entry.at(Meaning.PLAYER, cause) if Meaning.PLAYER in entry.columns else _at_score(entry, cause)
+
+
+def _wrong_players(entries: list[Entry]) -> Iterator[Fault]:
+    seen: dict[tuple[str, str], Entry] = {}
+    for entry in entries:
+        if (first := seen.setdefault(turn(entry), entry)) is not entry:
+            names = {"name": brief(entry.person.name), "row": first.row}
+            yield _at_name(entry, _("%(name)s already has this score, in row %(row)d.") % names)
+    players = [own[0] for own in by_player(entries).values()]
+    if not limits.FEWEST_PLAYERS <= len(players) <= limits.MOST_PLAYERS:
+        cause = ngettext(
+            "This game has %(count)d player, but a game needs %(fewest)d to %(most)d.",
+            "This game has %(count)d players, but a game needs %(fewest)d to %(most)d.",
+            len(players),
+        )
+        counts = {"count": len(players), "fewest": limits.FEWEST_PLAYERS, "most": limits.MOST_PLAYERS}
+        yield _at_name(players[-1], cause % counts)
+
+
+def _impossible_figures(entries: list[Entry]) -> Iterator[Fault]:
+    usual: dict[str, int] = {}
+    for (label, cards), _count in Counter((entry.round, entry.cards) for entry in entries).most_common():
+        if cards is not None:
+            usual.setdefault(label, cards)
+    for entry in entries:
+        cards, bid, tricks = usual.get(entry.round), entry.bid or 0, entry.tricks or 0
+        counts = {"cards": cards, "bid": bid, "tricks": tricks}
+        if bid < 0 or tricks < 0:
+            yield entry.at(Meaning.BID if bid < 0 else Meaning.TRICKS, _("This can’t be less than 0."))
+        elif cards is None:
+            continue
+        elif cards < 1:
+            yield entry.at(Meaning.CARDS, _("A round needs at least one card."))
+        elif entry.cards not in (None, cards):
+            yield entry.at(Meaning.CARDS, _("The rest of this round had a %(cards)d-card hand.") % counts)
+        elif tricks > cards:
+            yield entry.at(
+                Meaning.TRICKS, _("%(tricks)d tricks can’t be taken in a %(cards)d-card hand.") % counts
+            )
+        elif bid > cards:
+            yield entry.at(Meaning.BID, _("%(bid)d can’t be bid in a %(cards)d-card hand.") % counts)
+
+
+def _stated_rules(group: Group) -> HouseRules | None:
+    if Meaning.RULES not in group.about:
+        return None
+    row, text = group.about[Meaning.RULES]
+    try:
+        return rules_from(text)
+    except BadCell as bad:
+        raise Spoiled(Fault(row, group.plan.shared[Meaning.RULES], str(bad))) from None
+
+
+def _with_rounds(group: Group, key: str, date: dt.date, style: Style, stated: HouseRules | None) -> Game:
+    entries = in_order(group.entries)
+    seats = {person: seat for seat, person in enumerate(by_player(group.entries))}
+    played = by_player(entries)
+    players = [_tally(played[person], style, group.plan.is_export) for person in seats]
+    lines = _lines(entries, seats)
+    if Meaning.ROUND not in group.plan.shared:
+        _check_is_one_game(lines, entries)
+    shortened = SHORTENED.search(group.about.get(Meaning.LENGTH, (0, ""))[1])
+    house: HouseRules | None
+    rounds: tuple[Round, ...]
+    try:
+        length, why = int(shortened[1]) if shortened else None, ""
+        house, rounds = fitting.fit(lines, stated=stated, scoring=style.scoring, length=length)
+    except NoFit as no_fit:
+        house, rounds, why = stated, (), str(no_fit)
+    time = group.entries[0].time
+    return Game(
+        key=key, date=date, time=time, players=tuple(players), rounds=rounds, house=house, why_totals=why
+    )
+
+
+def _tally(entries: list[Entry], style: Style, is_export: bool) -> Player:
+    """Adds up one player's rounds, and leaves each entry with that round's points as its score."""
+    first, last = entries[0], entries[-1]
+    is_running = any(entry.total not in (None, last.total) for entry in entries)
+    if last.total and len(entries) > 1 and not is_running and SCORE not in last.columns:
+        return _player(first, last.total)  # The game's total, and no round's points.
+    head_start = total = _head_start(entries, is_export) if is_running or is_export else 0
+    for entry in entries:
+        if entry.bid is None and entry.score is None and SCORE in entry.columns and entry.total is not None:
+            continue  # They sat this round out.
+        if style.scoring:
+            entry.score = _by_rules(entry, style.scoring)
+        elif style.running and entry.score is not None:
+            entry.score -= total
+        elif entry.score is None and entry.total is not None:
+            entry.score = entry.total - total
+        if entry.score is None:
+            raise Spoiled(_at_score(entry, _("The score is missing.")))
+        total += entry.score
+    if last.total is not None and last.total != total:
+        names = {"name": brief(last.person.name), "sum": total, "total": last.total}
+        raise Spoiled(last.at(TOTAL, _("The points of %(name)s add up to %(sum)d, not %(total)d.") % names))
+    return _player(first, total, head_start)
+
+
+def _head_start(entries: list[Entry], is_export: bool) -> int:
+    """The points in a latecomer's first total that their first round didn't give them."""
+    if is_export:
+        return (entries[-1].total or 0) - sum(entry.score or 0 for entry in entries)
+    first = next((entry for entry in entries if entry.score is not None), None)
+    return first.total - (first.score or 0) if first and first.total is not None else 0
+
+
+def _by_rules(entry: Entry, scoring: HouseRules) -> int:
+    if entry.bid is None or entry.tricks is None:
+        missing = Meaning.BID if entry.bid is None else Meaning.TRICKS
+        cause = _("The points can’t be worked out without both the bid and the tricks.")
+        raise Spoiled(entry.at(missing, cause) if missing in entry.columns else _at_score(entry, cause))
+    return scoring.points(bid=entry.bid, tricks=entry.tricks)
+
+
+def _lines(entries: list[Entry], seats: dict[str, int]) -> list[Line]:
+    rounds: dict[str, list[Entry]] = {}
+    for entry in entries:
+        rounds.setdefault(entry.round, []).append(entry)
+    lines = []
+    for own in rounds.values():
+        clues: list[Clue | None] = [None] * len(seats)
+        for entry in own:
+            if entry.bid is not None or entry.tricks or entry.score:
+                clues[seats[entry.person.key]] = Clue(entry.bid, entry.tricks, entry.made, entry.score)
+        lines.append(
+            Line(own[0].row, next((entry.cards for entry in own if entry.cards), None), tuple(clues))
+        )
+    return lines
+
+
+def _check_is_one_game(lines: list[Line], entries: list[Entry]) -> None:
+    """Hand sizes turn round once in a game. A second turn is a second game, with totals of its own."""
+    steps = [
+        (b.cards > a.cards, b.row) for a, b in pairwise(lines) if a.cards and b.cards and a.cards != b.cards
+    ]
+    runs = [next(run)[1] for _rising, run in groupby(steps, lambda step: step[0])]
+    if len(runs) > 2:
+        entry = next(entry for entry in entries if entry.row == runs[2])
+        cause = _(
+            "Another game seems to have started by here. Put a blank row between games, or number them."
+        )
+        raise Spoiled(entry.at(Meaning.CARDS, cause))

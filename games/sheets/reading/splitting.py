@@ -1,0 +1,103 @@
+"""Tells apart the games of one date, where no column numbers them."""
+
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from games.sheets.reading.entries import Entry, Fault, Group
+from games.sheets.reading.values import Kind
+from games.sheets.reading.vocabulary import Meaning
+
+
+def turn(entry: Entry) -> tuple[str, str]:
+    """What a game has only once."""
+    return entry.person.key, entry.round
+
+
+def games_of(groups: list[Group]) -> list[Group]:
+    games = [replace(group, entries=entries) for group in _rejoined(groups) for entries in _split(group)]
+    return sorted(games, key=lambda game: first_cell(game.entries[0], game.plan.kind))
+
+
+def first_cell(entry: Entry, kind: Kind | None) -> tuple[int, int]:
+    """Where a game starts: its column if that is what tells games apart, and its row."""
+    return entry.columns[Meaning.SCORE] if kind is Kind.TURNED else 0, entry.row
+
+
+def _rejoined(groups: list[Group]) -> list[Group]:
+    """A lone row with a bad date spoils the game beside it, which would otherwise be taken without it."""
+    kept = []
+    for index, group in enumerate(groups):
+        if isinstance(group.date, Fault) and len(group.entries) == 1 and Meaning.PLAYER in group.plan.shared:
+            stray = group.entries[0]
+            beside = [*kept[-1:], *groups[index + 1 : index + 2]]
+            homes = [g for g in beside if g.label == group.label and turn(stray) not in map(turn, g.entries)]
+            if homes:
+                stray.fault = group.date
+                homes[0].entries = sorted([*homes[0].entries, stray], key=lambda entry: entry.row)
+                continue
+        kept.append(group)
+    return kept
+
+
+def _split(group: Group) -> list[list[Entry]]:
+    plan, entries = group.plan, group.entries
+    if plan.has_rounds and Meaning.ROUND not in plan.shared:
+        return [_numbered(part, plan.kind) for part in _by_hand_sizes(entries)]
+    if group.label or plan.kind in (Kind.WIDE, Kind.TURNED) or not _has_repeats(entries):
+        return [entries]
+    parts = [list(part) for _number, part in groupby(entries, lambda entry: entry.part)]
+    if all(not _has_repeats(part) and len(part) > 1 for part in parts) and not plan.has_rounds:
+        return parts
+    return _at_repeats(entries)
+
+
+def _has_repeats(entries: list[Entry]) -> bool:
+    return len(set(map(turn, entries))) < len(entries)
+
+
+def _at_repeats(entries: list[Entry]) -> list[list[Entry]]:
+    """A new game starts where someone has a second turn, with any newcomers just before them."""
+    games: list[list[Entry]] = [[]]
+    seen: set[tuple[str, str]] = set()
+    for entry in entries:
+        if turn(entry) in seen:
+            last = games[-1]
+            start = len(last)
+            if entry.round != entries[0].round:
+                last.append(entry)  # A row that was entered twice, which is pointed out later.
+                continue
+            while start and last[start - 1].round == entry.round:
+                start -= 1
+            start = start or len(last)
+            games[-1:] = [last[:start], last[start:]]
+            seen = set(map(turn, games[-1]))
+        games[-1].append(entry)
+        seen.add(turn(entry))
+    return games
+
+
+def _by_hand_sizes(entries: list[Entry]) -> list[list[Entry]]:
+    """With no round numbers, a game ends at a gap after which the hand sizes start again."""
+    games = [[entries[0]]]
+    for before, entry in pairwise(entries):
+        first = games[-1][0]
+        starts_again = entry.cards is not None and entry.cards == first.cards
+        is_next_round = before.cards is not None and abs(before.cards - (entry.cards or 0)) == 1
+        if entry.part != before.part and starts_again and not is_next_round and _is_whole(games[-1], entry):
+            games.append([])
+        games[-1].append(entry)
+    return games
+
+
+def _is_whole(game: list[Entry], following: Entry) -> bool:
+    has_played = any(entry.person.key == following.person.key for entry in game)
+    return has_played and any(entry.cards != game[0].cards for entry in game)
+
+
+def _numbered(entries: list[Entry], kind: Kind | None) -> list[Entry]:
+    """Gives round numbers: on paper a row is a round, and elsewhere each player's rows are counted."""
+    counts: dict[str, int] = {}
+    for entry in entries:
+        counts[entry.person.key] = counts.get(entry.person.key, 0) + 1
+        entry.round = str(entry.row if kind is Kind.PAPER else counts[entry.person.key])
+    return entries

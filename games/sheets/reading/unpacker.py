@@ -1,0 +1,145 @@
+"""A program that turns a workbook on its input into CSV, a sheet at a time.
+
+It has a process to itself, since calamine lays out a sheet's whole rectangle in memory, or aborts.
+It is run as a file, and imports nothing of the site's. Its arguments are the `Limits`. For each sheet it
+writes a line of JSON, `[name, hidden, length]`, and that many bytes.
+"""
+
+import csv
+import json
+import re
+import sys
+import zlib
+from contextlib import suppress
+from enum import IntEnum
+from io import BytesIO, TextIOWrapper
+from typing import NamedTuple
+from zipfile import BadZipFile, ZipFile
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+    load_workbook,
+)
+
+MOST_MEMORY = 1024**3
+CHUNK = 1024**2
+ERROR_CELL = b' t="e"'
+# A filled cell from column JA or row 400,000 on. Nearer ones are laid out first, and then measured.
+FAR_CELL = re.compile(rb' r="((?:[J-Z]|[A-Z]{2})[A-Z]\d+|[A-Z]+(?:[4-9]|\d\d)\d{5})"[^<>/]*><(?!/)')
+
+
+class Limits(NamedTuple):
+    unpacked_bytes: int
+    sheets: int
+    rows: int
+    columns: int
+    cells: int
+
+
+class Fault(IntEnum):
+    """The program's exit statuses."""
+
+    DAMAGED = 10
+    PASSWORD = 11
+    UNPACKED_BYTES = 12
+    SHEETS = 13
+    EXTENT = 14
+
+
+class Refused(Exception):
+    def __init__(self, fault: Fault, detail: str = "") -> None:
+        self.fault, self.detail = fault, detail
+
+
+def unpack(data: bytes, limits: Limits) -> None:
+    book = load_workbook(BytesIO(_checked(data, limits) if data.startswith(b"PK") else data))
+    listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if len(listed) > limits.sheets:
+        raise Refused(Fault.SHEETS)
+    rows = cells = written = 0
+    for about in listed:
+        sheet = book.get_sheet_by_name(about.name)
+        if sheet.end is None:
+            continue
+        height, width = sheet.end[0] + 1, sheet.end[1] + 1
+        rows, cells = rows + height, cells + height * width
+        if rows > limits.rows or width > limits.columns or cells > limits.cells:
+            raise Refused(Fault.EXTENT)
+        text = _as_csv(sheet, room=limits.unpacked_bytes - written)
+        written += len(text)
+        label = json.dumps([about.name, about.visible != SheetVisibleEnum.Visible, len(text)])
+        sys.stdout.buffer.writelines([label.encode(), b"\n", text])
+
+
+def _checked(data: bytes, limits: Limits) -> bytes:
+    """Refuses a zip that is too large inside, before calamine opens it."""
+    has_errors = False
+    with ZipFile(BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.unpacked_bytes:
+            raise Refused(Fault.UNPACKED_BYTES)
+        for name in archive.namelist():
+            if not name.startswith("xl/worksheets/"):
+                continue
+            with archive.open(name) as member:
+                chunk = b""
+                while more := member.read(CHUNK):
+                    chunk = chunk[-200:] + more
+                    has_errors = has_errors or ERROR_CELL in chunk
+                    if far := FAR_CELL.search(chunk):
+                        raise Refused(Fault.EXTENT, far[1].decode())
+        return _with_errors_as_text(archive) if has_errors else data
+
+
+def _with_errors_as_text(archive: ZipFile) -> bytes:
+    """Calamine gives #REF! as an empty cell, which would read as someone who didn't play."""
+    copy = BytesIO()
+    with ZipFile(copy, "w") as out:
+        for name in archive.namelist():
+            out.writestr(name, archive.read(name).replace(ERROR_CELL, b' t="str"'))
+    return copy.getvalue()
+
+
+def _as_csv(sheet: CalamineSheet, *, room: int) -> bytes:
+    margin = [""] * (sheet.start[1] if sheet.start else 0)  # Calamine gives empty rows above, but no margin.
+    packed = BytesIO()
+    text = TextIOWrapper(packed, encoding="utf-8", newline="")
+    writer = csv.writer(text)
+    for row in sheet.iter_rows():
+        writer.writerow(margin + [int(c) if isinstance(c, float) and c.is_integer() else c for c in row])
+        if packed.tell() > room:
+            raise Refused(Fault.UNPACKED_BYTES)
+    text.flush()
+    return packed.getvalue()
+
+
+def _limit_memory() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError, OSError):  # macOS has no such limit, and a host may have set a lower one.
+            resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
+
+
+def main() -> int:
+    _limit_memory()
+    try:
+        unpack(sys.stdin.buffer.read(), Limits(*map(int, sys.argv[1:])))
+    except Refused as refused:
+        sys.stderr.write(refused.detail)
+        return refused.fault
+    except PasswordError:
+        return Fault.PASSWORD
+    except MemoryError:
+        return Fault.EXTENT
+    except (CalamineError, BadZipFile, zlib.error, EOFError):
+        return Fault.DAMAGED
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
