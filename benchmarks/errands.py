@@ -23,6 +23,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.services import users
 from games import rules
+from games.family.models import Family
 from games.models import Game, Seat
 from games.selectors.pad import Line
 from games.selectors.pad_players import Player
@@ -143,16 +144,27 @@ def rename(server: Server) -> Action:
     )
 
 
-def download(server: Server) -> Action:
-    cookie = site.cookie_of(regular(0))
+def as_download(server: Server, path: str) -> Action:
+    headers = {"Cookie": site.cookie_of(regular(0))}
 
     async def read_it_all() -> None:
-        url, headers = f"{server.url}/accounts/data.json", {"Cookie": cookie}
-        async with aiohttp.request("GET", url, headers=headers, raise_for_status=True) as reply:
+        async with aiohttp.request("GET", server.url + path, headers=headers, raise_for_status=True) as reply:
             async for _piece in reply.content.iter_any():
                 pass
 
     return read_it_all
+
+
+def download(server: Server) -> Action:
+    return as_download(server, "/accounts/data.json")
+
+
+def export_csv(server: Server) -> Action:
+    return as_download(server, f"/families/{Family.objects.get().code}/export/?format=csv")
+
+
+def export_workbook(server: Server) -> Action:
+    return as_download(server, f"/families/{Family.objects.get().code}/export/?format=xlsx")
 
 
 def backup(server: Server) -> Action:
@@ -204,6 +216,8 @@ ERRANDS: dict[str, Errand] = {
     for errand in (
         nothing,
         download,  # Early, before other work has left memory spare that would hide what it takes.
+        export_csv,
+        export_workbook,
         pad_enter,
         pad_finish,
         pad_correct,

@@ -10,7 +10,7 @@ from games import rules
 from games.models import Bid, Chooser, Game, Play, Round, RoundScore, Seat
 from games.stats.outcome import Finisher, Hand, Outcome
 
-_BotMoves = dict[int, Counter[int]]  # By seat's id, then by round's id.
+BotMoves = dict[int, Counter[int]]  # By seat's id, then by round's id.
 
 
 def outcomes(
@@ -21,7 +21,7 @@ def outcomes(
     Hands are most of the reading. Give `hands_of` to have them for those users only.
     """
     every_seat = list(Seat.objects.filter(game__in=[game.pk for game in games]))
-    bot_moves = _bot_moves([seat.pk for seat in every_seat if not seat.bot_level])
+    bot_moves = bot_moves_of([seat.pk for seat in every_seat if not seat.bot_level])
     wanted = [seat for seat in every_seat if hands_of is None or seat.user_id in hands_of]
     hands = _hands(games, wanted, bot_moves)
     seats: dict[int, list[Seat]] = defaultdict(list)
@@ -48,17 +48,21 @@ def _finisher(game: Game, seat: Seat, hands: list[Hand], bot_moves: int) -> Fini
         # A seat that was rated and has no user is a deleted account's.
         is_bare_name=game.real_cards and not (seat.user_id or seat.bot_level or seat.skill_before),
         was_coached=seat.was_coached,
-        mostly_by_bot=seat.mostly_by_bot or (bot_moves > 0 and 2 * bot_moves > _moves_each(game)),
+        mostly_by_bot=is_mostly_by_bot(game, seat, bot_moves),
     )
+
+
+def is_mostly_by_bot(game: Game, seat: Seat, bot_moves: int) -> bool:
+    return seat.mostly_by_bot or (bot_moves > 0 and 2 * bot_moves > _moves_each(game))
 
 
 def _moves_each(game: Game) -> int:
     return sum(1 + cards for cards in game.house.hand_sizes[: game.final_round])
 
 
-def _bot_moves(seat_ids: list[int]) -> _BotMoves:
+def bot_moves_of(seat_ids: list[int]) -> BotMoves:
     """How many bids and cards a bot chose for each of these seats."""
-    counts: _BotMoves = defaultdict(Counter)
+    counts: BotMoves = defaultdict(Counter)
     for moves in Bid.objects.all(), Play.objects.all():
         not_chosen = moves.filter(seat__in=seat_ids, chosen_by__in=(Chooser.BOT, Chooser.TIMER))
         for seat_id, round_id, count in not_chosen.values_list("seat", "round").annotate(Count("pk")):
@@ -66,7 +70,7 @@ def _bot_moves(seat_ids: list[int]) -> _BotMoves:
     return counts
 
 
-def _hands(games: Sequence[Game], seats: list[Seat], bot_moves: _BotMoves) -> dict[int, list[Hand]]:
+def _hands(games: Sequence[Game], seats: list[Seat], bot_moves: BotMoves) -> dict[int, list[Hand]]:
     houses = {game.pk: game.house for game in games}
     positions = {seat.pk: seat.position for seat in seats}
     scores = defaultdict(list)

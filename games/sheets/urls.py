@@ -1,5 +1,5 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
 app_name = "sheets"
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("", include("games.sheets.export.urls"))]

@@ -88,6 +88,8 @@ ROUTES = {
     "leaderboard": Rule(SIGNED_IN, stage="over"),
     "player": Rule(PLAYERS | STAFF, stage="over"),
     "my_data": Rule(SIGNED_IN, stage="over"),
+    "sheets:export_mine": Rule(SIGNED_IN, stage="over"),
+    "sheets:export": FamilyRule(MEMBERS, stage="over", args=IN_FAMILY),
     "delete_account": Rule(SIGNED_IN, SIGNED_IN - ADMIN, {"password": PASSWORD, "understood": "on"}),
     "family:room": FamilyRule(EVERYONE),
     "family:new": Rule(SIGNED_IN, SIGNED_IN, {"name": "Us"}),

@@ -11,7 +11,7 @@ from games.rules import HouseRules, Order
 from games.selectors import history, my_data, scoreboard
 from games.selectors.profile import profile
 from games.selectors.race import race
-from games.services import hosting, old_games, recounts
+from games.services import hosting, old_games, people, recounts
 from games.services.old_games import OldGame, OldRound, OldScore
 from games.stats.totals import Rate
 from games.table.cache import get_table
@@ -194,3 +194,12 @@ def test_a_name_with_no_account_has_a_rating_and_head_to_head_in_the_family(ada,
     jobs.run_due(recounts.JOB)
     assert seen(f"account-{cy.pk}") == ([("Cy", *ratings[0][1:]), *ratings[1:]], rivals)
     assert profile("Cy", viewer=cy).ratings[-1][1] == ratings[0][1]
+
+
+def test_whoever_sat_tenth_can_be_deleted(ada, bo):
+    [game] = bring_in(ada, totals_only({who: at for at, who in enumerate([*"ABCDEFGH", ada, bo])}))
+
+    people.delete_account(user=bo)
+
+    assert get_table(game.code).seats[9].name == "Former player 10"
+    assert_the_jobs_leave_what_a_full_recount_gives()

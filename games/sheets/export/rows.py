@@ -1,0 +1,137 @@
+"""Turns stored games into an export's rows, a few games at a time. docs/old-scores.md gives the columns."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta, timezone, tzinfo
+from itertools import count
+from typing import Any, NamedTuple
+
+import msgspec
+from django.utils.timezone import get_default_timezone
+
+from games import rules
+from games.models import Game, Round, RoundScore, Seat
+from games.selectors.outcomes import BotMoves, bot_moves_of, is_mostly_by_bot
+from games.sheets.export import names
+from games.sheets.export.selection import Selection
+
+GAMES_AT_A_TIME = 100
+# Some moment of a day is on that date in one of these, wherever on Earth the day was.
+FARTHEST_ZONES = (timezone(timedelta(hours=14)), timezone(timedelta(hours=-12)))
+
+
+class Row(NamedTuple):
+    """One player's round, or their whole game if it has no rounds."""
+
+    game: int
+    date: date
+    time: str
+    player: str
+    bot: str
+    round: int | None
+    cards: int | None
+    bid: int | None
+    taken: int | None
+    points: int | None
+    total: int
+    rules: str
+    note: str
+
+
+HEADINGS = tuple(name.capitalize() for name in Row._fields)  # Never translated, so that any site reads them.
+
+
+@dataclass
+class _Batch:
+    """What is stored of some games."""
+
+    seats: dict[int, list[Seat]]  # By game's id, as are the rounds.
+    rounds: dict[int, list[Any]]
+    scores: dict[tuple[int, int], list[int]]  # Bid, tricks, points and total, by round's id and seat's id.
+    bot_moves: BotMoves
+
+
+def games_as_rows(selection: Selection) -> Iterator[list[Row]]:
+    """Each game's rows, oldest game first."""
+    game_ids = list(selection.game_ids())
+    batches = [game_ids[at : at + GAMES_AT_A_TIME] for at in range(0, len(game_ids), GAMES_AT_A_TIME)]
+    seat_names, numbers = names.names_by_seat(batches), count(1)
+    for some in batches:
+        batch = _read(some)
+        # Read last, so that a game which was being deleted meanwhile is left out whole.
+        games = Game.objects.shown().in_bulk(some)
+        for game in (games[pk] for pk in some if pk in games):
+            called = names.distinct([seat_names.get(seat.pk, seat.label) for seat in batch.seats[game.pk]])
+            yield list(_rows(game, batch, called, number=next(numbers), zone=selection.zone))
+
+
+def _read(game_ids: Sequence[int]) -> _Batch:
+    seats, rounds = defaultdict(list), defaultdict(list)
+    for seat in Seat.objects.filter(game__in=game_ids):
+        seats[seat.game_id].append(seat)
+    stored = RoundScore.objects.filter(round__game__in=game_ids)
+    scores = {
+        (round_id, seat_id): figures
+        for round_id, seat_id, *figures in stored.values_list(
+            "round", "seat", "bid", "tricks", "points", "total"
+        )
+    }
+    scored = {round_id for round_id, _seat_id in scores}
+    dealt = Round.objects.filter(game__in=game_ids)
+    for row in dealt.values_list("id", "game_id", "number", "cards", "dealer", named=True):
+        if row.id in scored:
+            rounds[row.game_id].append(row)
+    people = [seat.pk for some in seats.values() for seat in some if not seat.bot_level]
+    return _Batch(seats, rounds, scores, bot_moves_of(people))
+
+
+def _rows(game: Game, batch: _Batch, called: list[str], *, number: int, zone: tzinfo) -> Iterator[Row]:
+    seats, (day, time) = batch.seats[game.pk], _day_and_time(game, zone)
+    house, notes = _rules_text(game.house), _game_notes(game)
+    totals = [0] * len(seats)
+    for index, round_ in enumerate(batch.rounds[game.pk] or [None]):
+        for at, (seat, name) in enumerate(zip(seats, called, strict=True)):
+            bot_moves = batch.bot_moves[seat.pk]
+            if index == 0 and is_mostly_by_bot(game, seat, bot_moves.total()):
+                notes.append("mostly_by_bot")
+            if index == 0 and seat.was_coached:
+                notes.append("was_coached")
+            figures: tuple[Any, ...]
+            if round_ is None:
+                figures = (None, None, None, None, None, seat.score or 0)
+            else:
+                *played, totals[at] = batch.scores.get((round_.id, seat.pk)) or (None, None, None, totals[at])
+                figures = (round_.number, round_.cards, *played, totals[at])
+                if round_.dealer == seat.position:
+                    notes.append("dealer")
+                if round_.id in bot_moves:
+                    notes.append("by_bot")
+            yield Row._make((number, day, time, name, seat.bot_level, *figures, house, " ".join(notes)))
+            house, notes = "", []
+
+
+def _day_and_time(game: Game, zone: tzinfo) -> tuple[date, str]:
+    """The day on which it counts, and its time in a zone where it ended on that day."""
+    assert game.ended_at
+    day = game.played_on or game.ended_at.astimezone(zone).date()
+    moments = [game.ended_at.astimezone(each) for each in (zone, get_default_timezone(), *FARTHEST_ZONES)]
+    moment = next((each for each in moments if each.date() == day), moments[0])
+    return day, moment.isoformat(timespec="seconds").partition("T")[2]
+
+
+def _rules_text(house: rules.HouseRules) -> str:
+    standard = msgspec.to_builtins(rules.STANDARD)
+    departures = (
+        f"{name}={value}" for name, value in msgspec.to_builtins(house).items() if value != standard[name]
+    )
+    return " ".join(departures).lower() or "standard"
+
+
+def _game_notes(game: Game) -> list[str]:
+    facts = {
+        "coached": game.coached,
+        "shortened": game.is_shortened,
+        "ended_early": game.status != Game.Status.FINISHED,
+    }
+    return [note for note, is_so in facts.items() if is_so]

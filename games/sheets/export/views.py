@@ -1,0 +1,66 @@
+"""Downloading a family's games or one's own, and the panels that offer it."""
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.template import Context
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from accounts.views.common import signed_in_user
+from games.family.models import Family, Member
+from games.family.views.common import members_page
+from games.sheets.export import making
+from games.sheets.export.files import FORMATS
+from games.sheets.export.selection import Selection
+from sevenup import downloads, limits, slots
+
+EXPORTS = limits.Limit("export", "20 per hour", _("That is a lot of exports. Try again in an hour."))
+PANEL = "sheets/export/panel.html"
+
+
+class ExportForm(forms.Form):
+    format = forms.ChoiceField(choices=[(extension, extension) for extension in FORMATS], required=False)
+    year = forms.IntegerField(min_value=1000, max_value=3000, required=False)
+
+
+@require_safe
+@login_required
+def my_games(request: HttpRequest) -> HttpResponseBase:
+    return _download(request, None)
+
+
+@require_safe
+@members_page
+def familys_games(request: HttpRequest, family: Family, member: Member) -> HttpResponseBase:
+    return _download(request, family)
+
+
+def _download(request: HttpRequest, family: Family | None) -> HttpResponseBase:
+    user, form = signed_in_user(request), ExportForm(request.GET)
+    if not form.is_valid():
+        raise Http404
+    EXPORTS.spend(user.pk)
+    extension, year = form.cleaned_data["format"] or "csv", form.cleaned_data["year"]
+    whose, when = "family" if family else "my", year or f"to-{timezone.localdate().isoformat()}"
+    return downloads.attachment(
+        making.pieces(Selection.of(user.pk, family, year=year), extension),
+        filename=f"7-up-{whose}-games-{when}.{extension}",
+        content_type=FORMATS[extension].content_type,
+    )
+
+
+@slots.fills("history.foot", PANEL)
+def my_panel(page: Context) -> slots.Values | None:
+    years = Selection.of(page["user"].pk, None).years()
+    return {"years": years, "address": reverse("sheets:export_mine")} if years else None
+
+
+@slots.fills("family_games.foot", PANEL)
+@slots.fills("old_scores.panels", PANEL)
+def familys_panel(page: Context) -> slots.Values | None:
+    family = page["family"]
+    years = Selection.of(page["user"].pk, family).years()
+    return {"years": years, "address": reverse("sheets:export", args=[family.code])} if years else None
