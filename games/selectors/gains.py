@@ -29,6 +29,7 @@ class Gains:
     why_unrated: str = ""
     players: tuple[Gain, ...] = ()
     are_catching_up: bool = False
+    leaves_out_names: bool = False  # An imported game may have ten with no account.
 
 
 def gains(table: Table) -> Gains:
@@ -41,14 +42,15 @@ def gains(table: Table) -> Gains:
     shown = {seat.id: seat for seat in table.seats}
     players = []
     for finisher, seat in sorted(zip(outcome.finishers, seats, strict=True), key=lambda pair: pair[0].place):
-        if finisher.is_bot:
+        if finisher.is_bot or (table.imported and finisher.is_bare_name):
             continue
         theirs = bests.get(seat.user_id, {}) if seat.user_id and finisher.is_rated else {}
         if outcome.is_contest:
             players.append(_rated(shown[seat.pk], seat, finisher, theirs))
         elif theirs:
             players.append(Gain(shown[seat.pk], None, None, "", theirs))
-    return Gains(_why_unrated(outcome), tuple(players), catching_up)
+    leaves_out_names = table.imported and any(finisher.is_bare_name for finisher in outcome.finishers)
+    return Gains(_why_unrated(outcome), tuple(players), catching_up, leaves_out_names)
 
 
 def _rated(shown: TableSeat, seat: Seat, finisher: Finisher, bests: dict[str, int]) -> Gain:

@@ -3,11 +3,12 @@ import random
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
 
+from games.services import old_games
 from games.sheets.export.making import MOST_GAMES_ON_A_THREAD
 from tests.browser.driving import PHONE
 from tests.browser.test_accessibility import violations
 from tests.family.families import make_family
-from tests.stats.old_games import bring_in, totals_only, with_rounds
+from tests.stats.old_games import totals_only, with_rounds, write
 
 NAMES = ["Grandpa Joe", "Auntie Margaret", "Kwame", "奶奶", "Bartholomew", "Li", "Siobhán", "Uncle Des"]
 
@@ -15,15 +16,16 @@ NAMES = ["Grandpa Joe", "Auntie Margaret", "Kwame", "奶奶", "Bartholomew", "Li
 def test_ten_players_fit_a_phone_and_a_large_export_downloads(person, ada, bo):
     family, rng, ten = make_family(ada, bo), random.Random(5), [ada, bo, *NAMES]
     sheets = [totals_only({who: rng.randrange(140) for who in ten}) for _ in range(MOST_GAMES_ON_A_THREAD)]
-    full = bring_in(ada, with_rounds(ten, rng, sits_out=0.1), *sheets, family=family).first()
+    games = write(ada, with_rounds(ten, rng, sits_out=0.1), *sheets, family=family)
+    old_games.show(games)
     visitor = person(bo, size=PHONE)
 
-    page = visitor.visit(full.get_absolute_url()).page
+    page = visitor.visit(games[0].get_absolute_url()).page
     expect(page.locator("#standings li")).to_have_count(10)
     assert page.locator(".sheet-scroller").evaluate("box => box.scrollWidth <= box.clientWidth")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
-    page.get_by_role("link", name="season").click()
+    page.get_by_role("link", name="See the standings").click()
     page.get_by_role("link", name="All time").click()
     page.locator("#ratings").get_by_role("link", name="Grandpa Joe").click()
     expect(page.locator("#head-to-head h2")).to_contain_text("Grandpa Joe")
