@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "accounts",
     "games",
     "games.door",
+    "games.guide",
     "games.faces",
     "games.family",
     "games.challenge",

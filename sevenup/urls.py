@@ -24,6 +24,7 @@ urlpatterns = [
     path("faces/", include("games.faces.urls")),
     path("families/<slug:code>/daily/", include("games.challenge.urls")),
     path("families/", include("games.family.urls")),
+    path("guide/", include("games.guide.urls")),
     path("call/", call_views.shell, name="call"),
     path("accounts/data.json", my_data.download, name="my_data"),
     path("accounts/delete/", my_data.delete_account, name="delete_account"),

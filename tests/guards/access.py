@@ -75,6 +75,8 @@ def guest_asks_to_join(scene):
 ROUTES = {
     "home": Rule(ALL),
     "rules": Rule(ALL),
+    "guide:page": Rule(ALL),
+    "guide:steps": Rule(ALL),
     "healthz": Rule(ALL),
     "probe": Rule(ALL),
     "call": Rule(SIGNED_IN),
