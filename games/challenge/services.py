@@ -20,6 +20,7 @@ from games.table import moves, seeds
 from games.table.state import Table
 
 EXPERT_JOB = "daily_expert"
+MIDNIGHT_JOB = "daily_midnight"
 
 
 def begin(*, code: str, user: User) -> Attempt:
@@ -30,6 +31,7 @@ def begin(*, code: str, user: User) -> Attempt:
         deal, is_new = family.deals.get_or_create(day=day, defaults={"ends_at": days.end_of(day, family)})
         if is_new:
             jobs.enqueue(EXPERT_JOB, deal_id=deal.pk)
+            jobs.enqueue(MIDNIGHT_JOB, delay=deal.ends_at - timezone.now(), family_id=family.pk)
         if attempt := deal.attempts.filter(user=user).first():
             return attempt
         game = solo.start(user=user, seed=deal.seed, house=HOUSE, bot_levels=[LEVEL] * (SEATS - 1))
@@ -70,7 +72,7 @@ def finish(table: Table) -> None:
             path=deal.get_absolute_url(),
         )
     # Afterwards, because a family's lock can't be taken while a game's is held.
-    transaction.on_commit(partial(_redraw_room, deal.family.code), robust=True)
+    transaction.on_commit(partial(redraw_room, deal.family.code), robust=True)
 
 
 def merge(*, duplicate: User, into: User) -> None:
@@ -89,12 +91,12 @@ def forget(*, user: User) -> None:
     solo.delete(Game.objects.solo().filter(seats__user=user))
 
 
+def redraw_room(code: str) -> None:
+    with suppress(Family.DoesNotExist), family_changes.locked(code):
+        pass
+
+
 def _rounds_played(table: Table) -> list[RoundPlayed]:
     rows = list(Round.objects.filter(game=table.id))
     made = moves.moves_of([row.pk for row in rows])
     return [RoundPlayed.of(moves.after(moves.as_dealt(row, table.house), made[row.pk])) for row in rows]
-
-
-def _redraw_room(code: str) -> None:
-    with suppress(Family.DoesNotExist), family_changes.locked(code):
-        pass

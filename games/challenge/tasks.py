@@ -1,4 +1,4 @@
-"""The daily deal's jobs: the expert's own play of the seat, and tidying."""
+"""The daily deal's jobs: the expert's own play of the seat, the turn of the day, and tidying."""
 
 import multiprocessing
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from games.bots import worker
 from games.challenge import services
 from games.challenge.game import LEVEL, RoundPlayed, rounds_dealt
 from games.challenge.models import Deal, Reply
+from games.family.models import Family
 from games.models import Game
 from games.services import locks, solo
 from games.table import seeds
@@ -47,6 +48,13 @@ def _play_round(
         move = think(rules.view_of(round_, position), seeds.for_bot(seed, round_))
         round_ = round_.after(position, services.settle_reply(seed=seed, round_=round_, move=move))
     return RoundPlayed.of(round_)
+
+
+@jobs.task(services.MIDNIGHT_JOB)
+def turn_the_day(*, family_id: int) -> None:
+    """Has open rooms offer the new deal. After a day on which nobody played, they look the same anyway."""
+    if family := Family.objects.filter(pk=family_id).first():
+        services.redraw_room(family.code)
 
 
 @jobs.task("daily_tidy")

@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -40,10 +40,29 @@ def missing_is_404() -> Iterator[None]:
         raise Http404 from None
 
 
+def offers_sign_in(view: View) -> View:
+    """Asks a signed-out visitor to sign in when no game is found, as it may be a solo game of theirs.
+
+    A code that leads nowhere gets the same page, so it tells nobody that there is a game.
+    """
+
+    @functools.wraps(view)
+    def offering(request: HttpRequest, *args: object, **kwargs: object) -> HttpResponse:
+        try:
+            return view(request, *args, **kwargs)
+        except Http404:
+            if request.user.is_authenticated:
+                raise
+            return render(request, "games/sign_in_to_see.html", status=404)
+
+    return offering
+
+
 def table_page(view: View) -> View:
     """Hands the view its Table in place of the code, if the visitor may see it."""
 
     @functools.wraps(view)
+    @offers_sign_in
     @missing_is_404()
     def checked(request: HttpRequest, code: str, **kwargs: object) -> HttpResponse:
         table = find_table(request, code)

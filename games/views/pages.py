@@ -21,7 +21,7 @@ from games.table import policy
 from games.table.absence import absences_at
 from games.table.state import Table
 from games.views import doorstep, pad, scores
-from games.views.common import find_table, is_visible, missing_is_404, table_page
+from games.views.common import find_table, is_visible, missing_is_404, offers_sign_in, table_page
 from sevenup.addresses import shareable_url
 
 join_as_guest = doorstep.join_as_guest  # Its released name.
@@ -37,6 +37,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@offers_sign_in
 @missing_is_404()
 def game(request: HttpRequest, code: str) -> HttpResponse:
     table = find_table(request, code)

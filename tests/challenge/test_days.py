@@ -2,9 +2,11 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from games import jobs
 from games.challenge import days, selectors, services, tasks
 from games.challenge.models import Attempt, Deal, Reply
 from games.challenge.signals import score_beaten
+from games.family.selectors.marks import room_marks
 from games.models import Game, Job
 from games.services import people
 from tests.accounts.visits import browser
@@ -36,6 +38,19 @@ def test_the_day_turns_at_the_familys_midnight_and_never_comes_twice(family, ada
         move_to(family, zone)
         assert days.today(family) == date(2030, 3, 2)
     assert begin(family, ada) != code
+
+
+def test_an_open_room_is_redrawn_when_the_deal_ends(family, ada, set_clock):
+    move_to(family, "Asia/Tokyo")
+    set_clock(2030, 3, 1, 14, 59)
+    finish(family, ada)
+    move_to(family, "Europe/London")  # The deal still ends at Tokyo's midnight.
+    before = room_marks([family.pk])
+    assert jobs.run_due(services.MIDNIGHT_JOB) == 0
+    set_clock(2030, 3, 1, 15, 0)
+    assert jobs.run_due(services.MIDNIGHT_JOB) == 1
+    assert room_marks([family.pk]) != before
+    assert "Deal me in" in browser(ada).get(family.get_absolute_url()).text
 
 
 @pytest.mark.parametrize("day", ["soon", "2999-01-01", "0001-01-01", "2025-02-30"])

@@ -1,4 +1,5 @@
 import pytest
+from django.test import Client
 
 from games.challenge import selectors
 from games.challenge.models import Attempt, Deal
@@ -12,6 +13,7 @@ from games.table import cache, policy
 from games.urls import table_routes
 from tests.accounts.visits import browser
 from tests.challenge.deals import begin, days_pass, finish
+from tests.factories import PASSWORD
 from tests.family.families import press
 from tests.helpers import play_to_end, play_until
 
@@ -47,6 +49,17 @@ def test_nothing_reaches_an_admin_and_organiser_who_has_not_finished(family, bo,
     assert "1 person has played it today" in client.get(room).text
     for task in "end", "delete":
         assert client.post(f"/admin/games/game/{table.id}/{task}/", {"confirmed": "1"}).status_code == 404
+
+
+@pytest.mark.parametrize("page", ["", "replay/"])
+def test_signed_out_the_player_is_asked_to_sign_in_just_as_if_there_were_no_game(family, ada, page):
+    code, client = finish(family, ada).code, Client()
+    own, nobodys = (client.get(f"/games/{each}/{page}") for each in (code, "nosuchgame22"))
+    assert (own.status_code, own.text.replace(code, "nosuchgame22")) == (404, nobodys.text)
+    sign_in = f"/accounts/login/?next=/games/{code}/{page}"
+    assert f'href="{sign_in}"' in own.text
+    back = client.post(sign_in, {"username": ada.username, "password": PASSWORD}, follow=True)
+    assert (back.redirect_chain[0][0], back.status_code) == (f"/games/{code}/{page}", 200)
 
 
 def test_the_player_can_only_bid_and_play(family, ada):
