@@ -1,6 +1,18 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from games.views import actions, doorstep, pad, pad_setup, pages, replay, review, saved_seats, scores, setup
+from games.views import (
+    actions,
+    doorstep,
+    pad,
+    pad_seats,
+    pad_setup,
+    pages,
+    replay,
+    review,
+    saved_seats,
+    scores,
+    setup,
+)
 
 table_routes = [
     path("", pages.game, name="game"),
@@ -20,6 +32,10 @@ table_routes = [
     path("pad/", pad.keep, name="pad"),
     path("pad/enter/", pad.enter, name="pad_enter"),
     path("pad/details/", pad_setup.details, name="pad_details"),
+    path("pad/join/", pad_seats.join, name="pad_join"),
+    path("pad/head-start/", pad_seats.head_start, name="pad_head_start"),
+    path("pad/remove/", pad_seats.remove, name="pad_remove"),
+    path("pad/totals/", pad_seats.totals, name="pad_totals"),
     path("pad/discard/", pad_setup.discard, name="pad_discard"),
     path("join/", actions.join, name="join"),
     path("leave/", actions.leave, name="leave"),

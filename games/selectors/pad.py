@@ -6,24 +6,11 @@ from datetime import date
 from django.utils import timezone
 
 from games import rules
-from games.models import Bid, Game, Round
+from games.models import Game
+from games.table import pad
+from games.table.pad import Deal as Deal
+from games.table.pad import Line as Line
 from games.table.state import Table, TableSeat
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """One round's figures, by position. The tricks come all together, and score the round."""
-
-    bids: tuple[int | None, ...]
-    tricks: tuple[int, ...] | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Deal:
-    number: int
-    cards: int
-    dealer: int
-    order: tuple[int, ...]  # From the dealer's left.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +20,7 @@ class Bidder:
     has_bid: bool
     total: int
     place: int
+    sits_out: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,34 +40,23 @@ class Pad:
 
     @property
     def bidders(self) -> list[Bidder]:
-        """The round in hand, as anyone but the keeper may see it."""
+        """The round in hand, as anyone but the keeper may see it. Those who sit out come last."""
         if self.deal is None:
             return []
-        table, bids = self.table, self.lines[self.deal.number - 1].bids
-        shown = (None,) * len(bids) if table.house.secret_bids and None in bids else bids
-        places = rules.places(table.totals)
+        table, line = self.table, self.lines[self.deal.number - 1]
+        bids, totals = line.bids, pad.standing_totals(table)
+        is_secret = table.house.secret_bids and any(bids[at] is None for at in self.deal.order)
+        shown = (None,) * len(bids) if is_secret else bids
+        places = rules.places(totals)
         return [
-            Bidder(table.seats[at], shown[at], bids[at] is not None, table.totals[at], places[at])
-            for at in self.deal.order
+            Bidder(table.seats[at], shown[at], bids[at] is not None, totals[at], places[at], at in line.out)
+            for at in (*self.deal.order, *line.out)
         ]
 
 
 def read_pad(table: Table) -> Pad:
-    """Raises Game.DoesNotExist if the pad has been discarded."""
-    seats = len(table.seats)
-    first_dealer = Round.objects.filter(game=table.id, number=1).values_list("dealer", flat=True).first()
-    if first_dealer is None:
-        raise Game.DoesNotExist
-    deals = []
-    for index, cards in enumerate(table.house.hand_sizes):
-        dealer = (first_dealer + index) % seats
-        deals.append(Deal(index + 1, cards, dealer, rules.from_dealers_left(dealer, seats)))
-    lines = [Line(tuple(s.bid for s in r.scores), tuple(s.tricks for s in r.scores)) for r in table.sheet]
-    in_hand = Bid.objects.filter(round__game=table.id, round__number=len(lines) + 1)
-    bids = dict(in_hand.values_list("seat__position", "amount"))
-    lines.append(Line(tuple(bids.get(position) for position in range(seats))))
-    lines += [Line((None,) * seats)] * len(deals)
-    return Pad(table, tuple(deals), tuple(lines[: len(deals)]))
+    """One that has only final totals has no deals."""
+    return Pad(table, pad.deals(table), pad.lines(table))
 
 
 def day_played(table: Table) -> date:

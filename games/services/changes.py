@@ -48,7 +48,7 @@ def save(table: Table) -> Table:
 
 
 def reread_and_save(table: Table, **columns: object) -> Table:
-    """Commits a change that was made to rows that a Table doesn't hold, such as a pad's."""
+    """Commits a change that was made straight to the game's rows, as an admin's may be."""
     if columns:
         Game.objects.filter(pk=table.id).update(turn=None, due_at=None, **columns)
     table = read_table(table.code)

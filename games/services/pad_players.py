@@ -6,7 +6,7 @@ A seat's `label` is the sheet's own name for it. It outlasts any account that is
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
@@ -16,15 +16,16 @@ from accounts.models import User
 from games import refusals
 from games.models import Game, Seat
 from games.selectors.pad_players import Player, pads_with_name, unaccepted_offers
-from games.services import changes, lobby, locks, recounts
+from games.services import lobby, locks, pad_changes
+from games.services.pad_changes import SeatColumns
+from games.table.state import UNSTORED, Table, TableSeat
 from sevenup.text import fold
 
 UNANSWERED_PER_KEEPER = 100  # For each account invited.
 PADS_AT_A_TIME = 100
 
-_Columns = dict[str, object]
 # The columns to change on a seat, given the other seats of its pad. It may refuse.
-_Change = Callable[[Seat, list[Seat]], _Columns]
+_Change = Callable[[Seat, list[Seat]], SeatColumns]
 
 
 @dataclass
@@ -47,9 +48,25 @@ def require_distinct(players: Sequence[Player]) -> None:
                 raise _listed_twice(player)
 
 
-def link_for(player: Player, *, keeper: User) -> _Columns:
+def link_for(player: Player, *, keeper: User) -> SeatColumns:
     """A new seat's columns. One offer too many leaves a bare name."""
-    return _link(player, keeper) if _room_for_offers(player, keeper) > 0 else {"invited": None}
+    return _link(player, keeper) if _room_for_offers(player, keeper) > 0 else {"invited_id": None}
+
+
+def seat_for(player: Player, *, keeper: User, position: int) -> TableSeat:
+    name = player.label or player.name
+    seat = TableSeat(UNSTORED, position, name, user_id=None, bot_level="", minded=False, label=name)
+    return replace(seat, **link_for(player, keeper=keeper))
+
+
+def new_seat(table: Table, player: Player, *, keeper: User, position: int) -> TableSeat:
+    """`seat_for`, on a locked pad that has players already."""
+    others = _seats_by_game([table.id])[table.id]
+    if _is_among(player, others):
+        raise _listed_twice(player)
+    seat = seat_for(player, keeper=keeper, position=position)
+    # A stranger's account may be on it already. To refuse would tell that it exists.
+    return replace(seat, invited_id=None) if _has_account(others, player) else seat
 
 
 def name_seat(
@@ -61,7 +78,7 @@ def name_seat(
     """
     room = _room_for_offers(player, by)
 
-    def rename(seat: Seat, others: list[Seat]) -> _Columns:
+    def rename(seat: Seat, others: list[Seat]) -> SeatColumns:
         nonlocal room
         if seat.user_id:
             raise refusals.Refusal(_("%(name)s has already accepted this seat.") % {"name": seat.name})
@@ -74,7 +91,7 @@ def name_seat(
             room -= 1
         columns = _link(player, by)
         if _has_account(others, player):  # A stranger's: to refuse would tell that it exists.
-            columns["invited"] = None
+            columns["invited_id"] = None
         return columns if keep_name or player.by_username else columns | {"label": player.name}
 
     return _change_seat(code, by, seat_id, rename, everywhere=everywhere, account=player.account)
@@ -94,33 +111,37 @@ def answer(*, user: User, seat_ids: Collection[int], accept: bool) -> None:
         game_ids = locks.lock_games(games)
         locks.hold_accounts(user.pk)
         seated_in = set(user.seats.filter(game__in=game_ids).values_list("game", flat=True))
-        updates: dict[Seat, _Columns] = {}
+        updates: dict[Seat, SeatColumns] = {}
         for seat in seats.filter(game__in=game_ids).select_related("user"):
             if seat.user_id:
                 updates[seat] = _bare(seat)
             elif accept and seat.game_id not in seated_in:
-                updates[seat] = {"user": user, "invited": None, "asked_as": ""}
+                updates[seat] = {"user_id": user.pk, "invited_id": None, "asked_as": ""}
                 seated_in.add(seat.game_id)
             else:  # `asked_as` stays, or the keeper would learn that a stranger's account exists.
-                updates[seat] = {"invited": None}
-        _store(updates)
+                updates[seat] = {"invited_id": None}
+        pad_changes.commit_seats(updates)
 
     _in_batches(sorted(set(seats.values_list("game", flat=True))), answer_on)
 
 
-def _link(player: Player, keeper: User) -> _Columns:
+def _link(player: Player, keeper: User) -> SeatColumns:
     """The keeper's own account needs no asking."""
     if player.account == keeper:
-        return {"user": keeper, "invited": None, "asked_as": ""}
+        return {"user_id": keeper.pk, "invited_id": None, "asked_as": ""}
     if player.by_username:
-        return {"invited": player.account, "asked_as": player.name}
-    return {"invited": player.account, "asked_as": ""} if player.account else {}
+        return {"invited_id": _id_of(player), "asked_as": player.name}
+    return {"invited_id": _id_of(player), "asked_as": ""} if player.account else {}
 
 
-def _bare(seat: Seat) -> _Columns:
-    columns: _Columns = {"invited": None, "asked_as": ""}
+def _id_of(player: Player) -> int | None:
+    return player.account.pk if player.account else None
+
+
+def _bare(seat: Seat) -> SeatColumns:
+    columns: SeatColumns = {"invited_id": None, "asked_as": ""}
     if seat.user_id:
-        columns |= {"user": None, "skill_before": None, "rating": None}
+        columns |= {"user_id": None}
     return columns if seat.label else columns | {"label": seat.name}
 
 
@@ -153,13 +174,12 @@ def _change_seat(
 ) -> Reach:
     """Changes one seat, and then perhaps its like on the keeper's other pads, newest first."""
     held = (keeper.pk, account.pk if account else None)
-    with changes.locked(code) as table:
-        changes.require_keeper(table, keeper.pk)
+    with pad_changes.kept(code, keeper.pk) as table:
         locks.hold_accounts(*held)
         others = _seats_by_game([table.id])[table.id]
-        first = others.pop(lobby.find_seat(table, seat_id).position)
-        _store({first: change(first, others)})
-        changes.reread_and_save(table)  # Unlike the others, this pad is announced at once.
+        chosen = lobby.find_seat(table, seat_id)
+        first = others.pop(chosen.position)
+        pad_changes.commit(table, table.with_seat(replace(chosen, **change(first, others))))
     reach, name = Reach(), fold(first.label)
 
     def change_on(games: QuerySet[Game]) -> None:
@@ -173,7 +193,7 @@ def _change_seat(
                 except refusals.Refusal:
                     reach.left += 1
         reach.changed += len(updates)
-        _store(updates)
+        pad_changes.commit_seats(updates)
 
     if everywhere:
         _in_batches(pads_with_name(keeper, like=first), change_on)
@@ -185,20 +205,6 @@ def _seats_by_game(game_ids: Collection[int]) -> dict[int, list[Seat]]:
     for seat in Seat.objects.filter(game__in=game_ids).prefetch_related("user").order_by("-game", "position"):
         found[seat.game_id].append(seat)
     return found
-
-
-def _store(updates: dict[Seat, _Columns]) -> None:
-    """Writes seats whose games are locked, and asks for a recount where one has gained or lost an account."""
-    alike, by_former_user = defaultdict(list), defaultdict(list)
-    for seat, columns in updates.items():
-        alike[tuple(columns.items())].append(seat.pk)
-        if "user" in columns:
-            by_former_user[seat.user_id].append(seat.game_id)
-    for pairs, seat_ids in alike.items():
-        Seat.objects.filter(pk__in=seat_ids).update(**dict(pairs))
-    changes.touch(Game.objects.filter(pk__in=[seat.game_id for seat in updates]))
-    for user_id, game_ids in by_former_user.items():
-        recounts.ask_for(Game.objects.filter(pk__in=game_ids), also=user_id)
 
 
 def _in_batches(game_ids: Sequence[int], write: Callable[[QuerySet[Game]], None]) -> None:

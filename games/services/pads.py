@@ -1,6 +1,7 @@
 """Keeping score for a game with real cards."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date, datetime, time
 
 import msgspec
@@ -11,14 +12,16 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games import refusals, rules
-from games.models import Bid, Chooser, Game, Round, RoundScore, Seat
-from games.selectors.pad import Deal, Line, day_played, read_pad
+from games.models import Game
+from games.selectors.pad import Line, day_played
 from games.selectors.pad_players import Player
-from games.services import changes, lobby, locks, pad_players, play, recounts, tallies
+from games.services import locks, pad_changes, pad_entries, pad_players
+from games.table import pad
 from games.table.reading import read_table
-from games.table.state import Table
+from games.table.state import Dated, OpenRound, Table
 
 OPEN_PADS_PER_KEEPER = 100
+MOST_POINTS = 9999  # In a total or a head start, above or below 0.
 
 
 def create(
@@ -29,51 +32,82 @@ def create(
     house: rules.HouseRules = rules.STANDARD,
     day: date | None = None,
     watchers_allowed: bool = False,
+    totals: Sequence[int] | None = None,
 ) -> Game:
-    """The players are given clockwise."""
-    if not rules.MIN_SEATS <= len(players) <= rules.MAX_SEATS:
-        raise refusals.Refusal(_("7-Up takes 3 to 7 players."))
-    lobby.require_possible(house, seats=len(players))
+    """The players are given clockwise. With their final `totals`, the game is finished and has no rounds."""
+    if not rules.MIN_SEATS <= len(players) <= rules.MAX_REAL_SEATS:
+        raise refusals.Refusal(_("A score pad takes 3 to 10 players."))
+    if totals is not None:
+        _require_totals(totals, seats=len(players))
+    house = rules_for(house, seats=len(players))
     pad_players.require_distinct(players)
-    links = [pad_players.link_for(player, keeper=keeper) for player in players]
-    played_on = _if_past(day)
+    dated = _dated(day)
     with transaction.atomic():
         locks.hold_accounts(keeper.pk, *(player.account.pk for player in players if player.account))
-        _require_room(keeper)
+        if totals is None:
+            _require_room(keeper)
         game = Game.objects.create(
             host=keeper,
             status=Game.Status.PLAYING,
             real_cards=True,
+            totals_only=totals is not None,
             house_rules=msgspec.to_builtins(house),
             watchers_allowed=watchers_allowed,
-            played_on=played_on,
-            started_at=_moment(played_on),
+            played_on=dated.played_on,
+            started_at=dated.started_at,
             moved_at=timezone.now(),
         )
-        Seat.objects.bulk_create(
-            Seat(game=game, position=position, label=player.label or player.name, **link)
-            for position, (player, link) in enumerate(zip(players, links, strict=True))
-        )
-        Round.objects.create(game=game, number=1, cards=house.hand_sizes[0], dealer=first_dealer, hands=[])
+        empty = read_table(game.code)
+        seats = (pad_players.seat_for(each, keeper=keeper, position=at) for at, each in enumerate(players))
+        after = replace(empty, seats=tuple(seats))
+        if totals is None:
+            after = replace(after, open_round=OpenRound(first_dealer, (None,) * len(players)))
+        else:
+            after = replace(after, given_totals=tuple(totals), status=Game.Status.FINISHED)
+        pad_changes.commit(empty, after)
+        game.refresh_from_db()
     return game
 
 
-def enter(*, code: str, by: int, number: int, line: Line, was: Line, as_written: bool = False) -> None:
-    """Writes a round's bids so far, scores it, or corrects it.
+def rules_for(house: rules.HouseRules, *, seats: int) -> rules.HouseRules:
+    """The usual seven cards give way to the deck. A larger hand was asked for, and so is refused instead."""
+    if house.largest_hand <= rules.STANDARD.largest_hand:
+        house = house.fitted_to(seats)
+    try:
+        house.check(seats, real_cards=True)
+    except rules.ImpossibleRules as fault:
+        raise refusals.Refusal(refusals.explain_impossible(fault)) from None
+    return house
+
+
+def enter(
+    *,
+    code: str,
+    by: int,
+    number: int,
+    line: Line,
+    was: Line,
+    as_written: bool = False,
+    seat_ids: Sequence[int] | None = None,
+) -> None:
+    """Writes a round's bids so far and who sits it out, scores it, or corrects it.
 
     An entry may come late or twice, so it says what it `was` made over, and never undoes a newer one.
+    Its `seat_ids` say whose its figures are, should someone have joined since.
     With `as_written`, the bids stand even if they add up: that is how the round was played.
     """
-    with changes.locked(code) as table:
-        changes.require_keeper(table, by)
-        pad = read_pad(table)
-        last = pad.deal.number if pad.deal else len(pad.deals)
+    with pad_changes.kept(code, by) as table:
+        if table.totals_only:
+            raise refusals.Refusal(_("This game has only its final totals, and no rounds."))
+        last = pad.reached(table)
         if not 1 <= number <= last:
             raise refusals.Refusal(_("Only rounds 1 to %(last)d can be entered so far.") % {"last": last})
-        deal, stored = pad.deals[number - 1], pad.lines[number - 1]
-        _check(table, deal, line)
-        if not as_written and line.bids != stored.bids:
-            _check_dealers_limit(table, deal, line)
+        stored = pad.lines(table)[number - 1]
+        line = pad_entries.by_position(table, line, seat_ids)
+        was = was if seat_ids is None else pad_entries.by_position(table, was, seat_ids)
+        pad_entries.check(table, number, line)
+        if not as_written and (line.bids, line.out) != (stored.bids, stored.out):
+            pad_entries.check_dealers_limit(table, number, line)
         if line == stored:
             return
         # A whole round is worth more than a few bids from elsewhere, so it goes in over them.
@@ -81,64 +115,68 @@ def enter(*, code: str, by: int, number: int, line: Line, was: Line, as_written:
             raise refusals.Stale(_("Round %(number)d was changed on another device.") % {"number": number})
         if stored.tricks and not line.tricks:
             raise refusals.Refusal(_("A round that has been scored needs its tricks."))
-        _write(table, deal, line)
-        _settle(table, is_correction=bool(stored.tricks))
+        pad_changes.commit(table, replace(pad.with_line(table, number, line), moved_at=timezone.now()))
+
+
+def set_totals(*, code: str, by: int, totals: Mapping[int, int]) -> None:
+    """Corrects a game that has only its final totals. They are given by the seat's id."""
+    with pad_changes.kept(code, by) as table:
+        if not table.totals_only:
+            raise refusals.Refusal(_("This game’s totals come from its rounds. Correct a round instead."))
+        given = [totals[seat.id] for seat in table.seats if seat.id in totals]
+        _require_totals(given, seats=len(table.seats))
+        pad_changes.commit(table, replace(table, given_totals=tuple(given)))
 
 
 def close_early(table: Table) -> None:
-    _close(table, Game.Status.UNFINISHED)
-    changes.reread_and_save(table)
+    pad_changes.commit(table, replace(table, status=Game.Status.UNFINISHED))
+
+
+def hand_on(table: Table, *, to: int | None) -> None:
+    """Gives a locked pad a new keeper."""
+    pad_changes.commit(table, replace(table, host_id=to))
 
 
 def set_details(*, code: str, by: int, day: date | None, dealer: int | None, watchers_allowed: bool) -> None:
     """Changes all of them or, if one is refused, none."""
-    with changes.locked(code) as table:
-        changes.require_keeper(table, by)
+    with pad_changes.kept(code, by) as table:
+        after = replace(table, watchers_allowed=watchers_allowed)
         if dealer is not None:
-            set_first_dealer(code=code, by=by, position=dealer)
-        if day:
-            set_day(code=code, by=by, day=day)
-        changes.reread_and_save(table, watchers_allowed=watchers_allowed)
+            after = _with_first_dealer(after, dealer)
+        pad_changes.commit(table, _with_day(after, day) if day else after)
 
 
 def set_day(*, code: str, by: int, day: date) -> None:
     """A day that has yet to come here is taken as today."""
-    with changes.locked(code) as table:
-        changes.require_keeper(table, by)
-        if min(day, timezone.localdate()) == day_played(table):
-            return
-        game = Game.objects.filter(pk=table.id)
-        ended_before = game.get().ended_at
-        moment = _moment(played_on := _if_past(day))
-        ended_at = moment if table.is_over else None
-        changes.reread_and_save(table, played_on=played_on, started_at=moment, ended_at=ended_at)
-        recounts.ask_for(game, since=ended_before)
+    with pad_changes.kept(code, by) as table:
+        pad_changes.commit(table, _with_day(table, day))
 
 
 def set_first_dealer(*, code: str, by: int, position: int) -> None:
     """Any bids so far were asked for in the wrong order, so they go."""
-    with changes.locked(code) as table:
-        changes.require_keeper(table, by)
-        first = Round.objects.filter(game=table.id, number=1)
-        if first.filter(dealer=position).exists():
-            return
-        if table.sheet:
-            raise refusals.Refusal(_("The first dealer can’t be changed once a round is scored."))
-        first.update(dealer=position)
-        Bid.objects.filter(round__in=first).delete()
-        changes.reread_and_save(table)
+    with pad_changes.kept(code, by) as table:
+        pad_changes.commit(table, _with_first_dealer(table, position))
 
 
 def discard(*, code: str, by: int) -> None:
-    with changes.locked(code) as table:
-        changes.require_keeper(table, by)
+    with pad_changes.kept(code, by) as table:
         others = [seat.name for seat in table.others_than_host]
         if others and table.status == Game.Status.FINISHED:
             reason = _("This game already counts for %(names)s, so only an admin can delete it.")
             raise refusals.Refusal(reason % {"names": ", ".join(others)})
-        game = Game.objects.filter(pk=table.id)
-        recounts.ask_for(game)
-        game.delete()
+        pad_changes.commit(table, None)
+
+
+def require_points(points: int) -> None:
+    if abs(points) > MOST_POINTS:
+        raise refusals.Refusal(_("Points are from -%(most)d to %(most)d.") % {"most": MOST_POINTS})
+
+
+def _require_totals(totals: Sequence[int], *, seats: int) -> None:
+    if len(totals) != seats:
+        raise refusals.Refusal(_("Give a figure for each of the %(seats)d players.") % {"seats": seats})
+    for total in totals:
+        require_points(total)
 
 
 def _require_room(keeper: User) -> None:
@@ -148,95 +186,22 @@ def _require_room(keeper: User) -> None:
         raise refusals.TooMany(reason % {"count": OPEN_PADS_PER_KEEPER})
 
 
-def _if_past(day: date | None) -> date | None:
-    return day if day and day < timezone.localdate() else None
+def _with_first_dealer(table: Table, position: int) -> Table:
+    if table.totals_only or pad.deals(table)[0].dealer == position:
+        return table
+    if table.sheet or table.open_round is None:
+        raise refusals.Refusal(_("The first dealer can’t be changed once a round is scored."))
+    if not 0 <= position < len(table.seats) or position in table.open_round.out:
+        raise refusals.Refusal(_("Choose one of the players to deal first."))
+    return replace(table, open_round=replace(table.open_round, due=position, bids=(None,) * len(table.seats)))
 
 
-def _moment(played_on: date | None) -> datetime:
+def _with_day(table: Table, day: date) -> Table:
+    return table if min(day, timezone.localdate()) == day_played(table) else replace(table, dated=_dated(day))
+
+
+def _dated(day: date | None) -> Dated:
     """Old sheets are filed at noon, so those of one day keep the order in which they were begun."""
-    return timezone.make_aware(datetime.combine(played_on, time(12))) if played_on else timezone.now()
-
-
-def _check(table: Table, deal: Deal, line: Line) -> None:
-    seats, cards = len(table.seats), deal.cards
-    if len(line.bids) != seats or (line.tricks is not None and len(line.tricks) != seats):
-        raise refusals.BadMessage(_("Give a figure for each of the %(seats)d players.") % {"seats": seats})
-    bids = [bid for bid in line.bids if bid is not None]
-    if not all(0 <= figure <= cards for figure in (*bids, *(line.tricks or ()))):
-        raise refusals.IllegalMove(
-            _("Bids and tricks in this round are from 0 to %(most)d.") % {"most": cards}
-        )
-    if line.tricks and len(bids) < seats:
-        raise refusals.IllegalMove(_("Everyone must bid before the round is scored."))
-    if line.tricks and sum(line.tricks) != cards:
-        reason = _("The tricks add up to %(sum)d, but must add up to %(cards)d.")
-        raise refusals.IllegalMove(reason % {"sum": sum(line.tricks), "cards": cards})
-
-
-def _check_dealers_limit(table: Table, deal: Deal, line: Line) -> None:
-    bids = [bid for bid in line.bids if bid is not None]
-    if len(bids) < len(table.seats):
-        return
-    last = bids[deal.dealer]
-    if last == table.house.barred_bid(cards=deal.cards, bid_by_others=sum(bids) - last):
-        reason = _("%(name)s deals, and can’t bid %(bid)d: the bids may not add up to %(cards)d.")
-        name = table.seats[deal.dealer].name
-        raise refusals.IllegalMove(reason % {"name": name, "bid": last, "cards": deal.cards})
-
-
-def _write(table: Table, deal: Deal, line: Line) -> None:
-    row, _is_new = Round.objects.get_or_create(
-        game_id=table.id,
-        number=deal.number,
-        defaults={"cards": deal.cards, "dealer": deal.dealer, "hands": []},
-    )
-    bids = {seat.id: bid for seat, bid in zip(table.seats, line.bids, strict=True) if bid is not None}
-    row.bids.all().delete()
-    Bid.objects.bulk_create(
-        Bid(round=row, seat_id=seat_id, amount=bid, chosen_by=Chooser.PERSON) for seat_id, bid in bids.items()
-    )
-    if line.tricks:
-        row.scores.all().delete()
-        RoundScore.objects.bulk_create(
-            RoundScore(round=row, seat_id=seat_id, bid=bid, tricks=tricks, points=0, total=0)
-            for (seat_id, bid), tricks in zip(bids.items(), line.tricks, strict=True)
-        )
-        _add_up(table, since=deal.number)
-
-
-def _add_up(table: Table, *, since: int) -> None:
-    totals = {
-        seat.id: table.sheet[since - 2].scores[seat.position].total for seat in table.seats if since > 1
-    }
-    later = RoundScore.objects.filter(round__game=table.id, round__number__gte=since)
-    scores = list(later.order_by("round__number"))
-    for score in scores:
-        score.points = table.house.points(bid=score.bid, tricks=score.tricks)
-        score.total = totals[score.seat_id] = totals.get(score.seat_id, 0) + score.points
-    RoundScore.objects.bulk_update(scores, ["points", "total"])
-
-
-def _settle(before: Table, *, is_correction: bool) -> None:
-    """Brings the result in line with the sheet. A new round takes up a game that was ended early."""
-    table = read_table(before.code)
-    if len(table.sheet) == len(table.house.hand_sizes):
-        _close(table, Game.Status.FINISHED)
-        game = Game.objects.filter(pk=table.id)
-        if table.in_play and game.filter(played_on=None).exists():  # It ends now, after every other game.
-            tallies.count_game(table.id)
-        else:
-            recounts.ask_for(game)
-    elif table.is_over and is_correction:
-        _close(table, Game.Status.UNFINISHED)
-    elif table.is_over:
-        Seat.objects.filter(game=table.id).update(score=None)
-        Game.objects.filter(pk=table.id).update(status=Game.Status.PLAYING, ended_at=None)
-    changes.reread_and_save(table, moved_at=timezone.now())
-
-
-def _close(table: Table, status: Game.Status) -> None:
-    """Unlike a game played here, a pad may be closed again, and keeps its date when it is."""
-    play.write_final_scores(table, status)
-    game = Game.objects.get(pk=table.id)
-    game.status, game.ended_at = status, game.ended_at or _moment(game.played_on)
-    game.save(update_fields=["status", "ended_at"])
+    if day and day < timezone.localdate():
+        return Dated(day, timezone.make_aware(datetime.combine(day, time(12))))
+    return Dated(None, timezone.now())

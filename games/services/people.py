@@ -130,7 +130,7 @@ def _hand_on_pad(table: Table) -> None:
     if table.host_id:
         changes.save(table)
     elif table.people:
-        changes.reread_and_save(table, host=table.people[0].user_id)
+        pads.hand_on(table, to=table.people[0].user_id)
     else:
         pads.close_early(table)
 

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from games.models import Game, Message, Round, RoundScore, TakeBack
+from games.models import Bid, Game, Kind, Message, Round, RoundScore, TakeBack
 from games.table import moves
 from games.table.circles import circle_of
 from games.table.names import told_apart
 from games.table.state import (
+    Dated,
     LastTrick,
+    OpenRound,
     Said,
     SatOut,
     Score,
@@ -51,6 +53,8 @@ def read_table(code: str) -> Table:
         seed=game.seed,
         imported=game.imported,
     )
+    if table.kind is Kind.PAD and game.started_at:
+        table = replace(table, dated=Dated(game.played_on, game.started_at))
     if game.totals_only:
         totals = game.seats.values_list("score", flat=True)
         return replace(table, given_totals=tuple(total or 0 for total in totals))
@@ -58,6 +62,8 @@ def read_table(code: str) -> Table:
     if not rounds:
         return table
     table = replace(table, sheet=_sheet(rounds, table))
+    if table.kind is Kind.PAD:
+        return replace(table, open_round=_open_round(table, rounds[-1]))
     return _with_play(table, rounds[-2:]) if table.kind.has_hands else table
 
 
@@ -79,6 +85,8 @@ def _seats(game: Game) -> tuple[TableSeat, ...]:
             face=row.face,
             coached=row.coached,
             was_coached=row.was_coached,
+            asked_as=row.asked_as,
+            head_start=row.head_start,
         )
         for row, name in zip(rows, told_apart([row.name for row in rows]), strict=True)
     ]
@@ -110,6 +118,16 @@ def _with_play(table: Table, last_rounds: list[Round]) -> Table:
         if round_.tricks:
             table = replace(table, last_trick=LastTrick(row.number, len(round_.tricks), round_.tricks[-1]))
     return replace(table, take_back=_take_back(last_rounds[-1])) if table.house.take_backs else table
+
+
+def _open_round(table: Table, last: Round) -> OpenRound | None:
+    seats = len(table.seats)
+    if len(table.sheet) == table.rounds:
+        return None
+    if last.number == len(table.sheet):  # An older pad has a row only once someone has bid.
+        return OpenRound((last.dealer + 1) % seats, (None,) * seats)
+    bids = dict(Bid.objects.filter(round=last).values_list("seat", "amount"))
+    return OpenRound(last.dealer, tuple(bids.get(seat.id) for seat in table.seats), tuple(last.sitting_out))
 
 
 def _take_back(row: Round) -> TakeBackRequest | None:

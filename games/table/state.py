@@ -1,7 +1,7 @@
 """One version of a game, as an immutable value that threads and sockets can share."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 
 from accounts import faces
 from games import rules
@@ -30,6 +30,8 @@ class TableSeat:
     face: faces.Face = _UNREAD
     coached: bool = False  # The host allows this person the coach.
     was_coached: bool = False  # They had it at the deal or have asked it since, so they aren't rated.
+    asked_as: str = ""  # On a pad: the username that was typed for it.
+    head_start: int = 0  # Points for joining late, which come with the first round that it plays.
 
     @property
     def is_moved_by_bot(self) -> bool:
@@ -95,6 +97,23 @@ class ScoredRound:
     dealer: int
     trump: rules.Suit | None
     scores: tuple[Score, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class OpenRound:
+    """A pad's first round that has no score."""
+
+    due: int  # The position whose deal it is. If they sit out, the next one deals.
+    bids: tuple[int | None, ...]
+    out: tuple[int, ...] = ()  # The positions that sit it out.
+
+
+@dataclass(frozen=True, slots=True)
+class Dated:
+    """When a pad's game was played."""
+
+    played_on: date | None  # Only if it was set back.
+    started_at: datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,6 +183,8 @@ class Table:
     seed: str = ""  # A solo game's. It is as secret as the hands.
     imported: bool = False
     given_totals: tuple[int, ...] | None = None  # By position, in a game that has totals and no rounds.
+    open_round: OpenRound | None = None  # A pad's, as is the next.
+    dated: Dated | None = None
 
     @property
     def kind(self) -> Kind:

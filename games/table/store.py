@@ -8,9 +8,9 @@ from django.db.models import Case, F, When
 from django.utils import timezone
 
 from games import rules
-from games.models import Bid, Game, Latecomer, Message, Play, Round, RoundScore, Seat, TakeBack
+from games.models import Bid, Game, Kind, Latecomer, Message, Play, Round, RoundScore, Seat, TakeBack
 from games.models.game import ASIDE
-from games.table import clock
+from games.table import clock, pad_store
 from games.table.moves import Made
 from games.table.reading import MESSAGES_SHOWN, read_table
 from games.table.state import UNSTORED, Table, TableSeat
@@ -36,6 +36,8 @@ _SEAT_COLUMNS = (
     "unconfirmed",
     "coached",
     "was_coached",
+    "asked_as",
+    "head_start",
 )
 
 
@@ -59,6 +61,8 @@ def write(before: Table, after: Table, made: Made | None = None) -> Table:
 
 
 def _write_differences(before: Table, after: Table, made: Made | None) -> Table:
+    if after.kind is Kind.PAD:
+        return _write_pad(before, after)
     if made:
         _add_move(before, made)
     if len(after.sheet) > len(before.sheet):
@@ -84,6 +88,16 @@ def write_final_scores(table: Table) -> None:
     finished = table.status == Game.Status.FINISHED
     for seat, score, place in zip(table.seats, table.totals, rules.places(table.totals), strict=True):
         Seat.objects.filter(pk=seat.id).update(score=score, place=place if finished else None)
+
+
+def _write_pad(before: Table, after: Table) -> Table:
+    """A pad changes seldom enough to be read back each time."""
+    if after.talk and after.talk[-1].id == UNSTORED:
+        _add_message(after)
+    _write_game(before, after)
+    _write_seats(before, after)
+    pad_store.write(before, after)
+    return read_table(after.code)
 
 
 def _write_game(before: Table, after: Table) -> None:

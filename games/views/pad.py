@@ -16,6 +16,7 @@ from games import refusals, rules
 from games.models import Game, Kind
 from games.selectors.pad import Deal, Line, read_pad
 from games.services import pads
+from games.table.pad import FEWEST_IN_A_ROUND, due_to_deal, reached
 from games.table.state import Table
 from games.templatetags.sevenup import SUITS
 from games.views.common import View, table_action, table_page
@@ -28,6 +29,7 @@ class Entry(msgspec.Struct):
     line: Line
     was: Line
     as_written: bool = False
+    seats: list[int] | None = None
 
 
 def says_if_discarded(view: View) -> View:
@@ -67,6 +69,8 @@ def keepers_page(view: View) -> View:
 def keep(request: HttpRequest, table: Table) -> HttpResponse:
     if request.headers.get("Accept") == "application/json":
         return JsonResponse(_for_the_page(table))
+    if table.totals_only:
+        return redirect("games:pad_totals", table.code)
     path = reverse("games:game", args=[table.code])
     context = {
         "table": table,
@@ -85,14 +89,21 @@ def enter(request: HttpRequest, code: str, user: User) -> None:
     except (msgspec.DecodeError, RecursionError) as fault:
         raise refusals.BadMessage(_("That entry can’t be read: %(why).200s") % {"why": fault}) from None
     pads.enter(
-        code=code, by=user.pk, number=entry.round, line=entry.line, was=entry.was, as_written=entry.as_written
+        code=code,
+        by=user.pk,
+        number=entry.round,
+        line=entry.line,
+        was=entry.was,
+        as_written=entry.as_written,
+        seat_ids=entry.seats,
     )
 
 
 @says_if_discarded
 def follow(request: HttpRequest, table: Table, context: dict[str, Any]) -> HttpResponse:
     pad = read_pad(table)
-    note = _note(table.house, pad.deal) if pad.deal else ""
+    notes = (_note(table.house, pad.deal), _deck_note(table.house, pad.deal)) if pad.deal else ()
+    note = " · ".join(filter(None, notes))
     return render(request, "games/pad/follow.html", context | {"pad": pad, "note": note})
 
 
@@ -100,20 +111,22 @@ def _for_the_page(table: Table) -> dict[str, Any]:
     """The rules come as tables to look things up in, so that the page needs neither them nor the server."""
     pad, house = read_pad(table), table.house
     figures = range(house.largest_hand + 1)
+    barred = [[house.barred_bid(cards=cards, bid_by_others=n) for n in range(cards + 1)] for cards in figures]
+    players = range(1, len(table.seats) + 1)
     return {
         "version": table.version,
         "status": table.status,
         "names": [seat.name for seat in table.seats],
+        "seats": [seat.id for seat in table.seats],
+        "head_starts": [seat.head_start for seat in table.seats],
+        "fewest": FEWEST_IN_A_ROUND,
         "deals": [
-            msgspec.to_builtins(deal)
-            | {
-                "note": _note(house, deal),
-                "barred": [
-                    house.barred_bid(cards=deal.cards, bid_by_others=n) for n in range(deal.cards + 1)
-                ],
-            }
+            msgspec.to_builtins(deal) | {"note": _note(house, deal), "barred": barred[deal.cards]}
             for deal in pad.deals
         ],
+        "due": [due_to_deal(table, number) for number in range(1, reached(table) + 1)],
+        "sizes": [[house.cards_for(count, wanted=cards) for count in players] for cards in house.hand_sizes],
+        "barred": barred,
         "points": [[house.points(bid=bid, tricks=tricks) for tricks in figures] for bid in figures],
         "lines": msgspec.to_builtins(pad.lines),
     }
@@ -122,9 +135,16 @@ def _for_the_page(table: Table) -> dict[str, Any]:
 def _note(house: rules.HouseRules, deal: Deal) -> str:
     """What the dealer needs telling, beyond the number of cards."""
     notes = []
-    if not house.turns_up_trump(deal.cards):
+    if not house.turns_up_trump(house.hand_sizes[deal.number - 1]):
         suit = house.set_trump(deal.number)
         notes.append(_("Trump is %(suit)s") % {"suit": SUITS[suit]} if suit else _("No trump"))
     if house.is_blind(deal.cards):
         notes.append(_("Cards on foreheads"))
     return " · ".join(notes)
+
+
+def _deck_note(house: rules.HouseRules, deal: Deal) -> str:
+    if deal.cards == (wanted := house.hand_sizes[deal.number - 1]):
+        return ""
+    text = _("Not %(wanted)s: the deck is too small for %(players)s players")
+    return text % {"wanted": wanted, "players": len(deal.order)}

@@ -22,7 +22,7 @@ from games.models import Game
 from games.pad_forms import NewPadForm, PadDetailsForm, SeatNameForm, UnlinkForm
 from games.selectors.pad import day_played, read_pad
 from games.selectors.pad_players import AddressBook, Player
-from games.services import pad_players, pads
+from games.services import pad_players, pad_seats, pads
 from games.table import cache
 from games.table.state import Table
 from games.views.common import posted_number
@@ -50,12 +50,11 @@ def new_pad(
     book = AddressBook(signed_in_user(request))
     earlier = _earlier_pad(request, book)
     initial, house = _starting_point(earlier, book), earlier.house if earlier else house
-    form = NewPadForm(request.POST if request.method == "POST" else None, initial=initial)
-    is_valid = form.is_valid()
-    context = house_context(
-        request, house=house, real_cards=True, seats=max(rules.MIN_SEATS, len(form.names))
-    )
-    if is_valid and context["house_form"].is_valid():
+    way = request.GET.get("enter") or ("totals" if earlier and earlier.totals_only else "rounds")
+    data = request.POST if request.method == "POST" else None
+    form = NewPadForm(data, initial=initial, takes_totals=way == "totals")
+    context = house_context(request, house=house, real_cards=True)
+    if form.is_valid() and context["house_form"].is_valid():
         try:
             limits.NEW_TABLES.spend(book.keeper.pk)
             with transaction.atomic():
@@ -66,16 +65,22 @@ def new_pad(
                     house=context["house_form"].house,
                     day=form.cleaned_data["day"],
                     watchers_allowed=form.cleaned_data["watchers_allowed"],
+                    totals=form.totals,
                 )
                 if on_made:
                     on_made(game)
                 elif earlier:
                     signals.pad_repeated.send(sender=Game, before=cache.get_table(earlier.code), game=game)
             _say_if_too_early(request, form.cleaned_data["day"])
+            if game.totals_only:
+                return redirect(game)
+            if game.house != context["house_form"].house:
+                messages.info(request, _deck_words(len(form.names), game.house.largest_hand))
             return redirect("games:pad", game.code)
         except (refusals.Refusal, limits.RateLimited) as refusal:
             form.add_error(None, str(refusal.message))
-    return render(request, "games/pad/new.html", context | {"form": form, "suggestions": book.suggestions()})
+    context |= {"form": form, "suggestions": book.suggestions(), "deck_notes": _deck_notes(form)}
+    return render(request, "games/pad/new.html", context)
 
 
 @keepers_page
@@ -103,6 +108,9 @@ def details(request: HttpRequest, table: Table) -> HttpResponse:
         "naming": naming,
         "named_seat": request.POST.get("seat"),
         "players": book.listed(table),
+        "latecomers": pad_seats.latecomers(table),
+        "removable": pad_seats.removable(table),
+        "may_join": (table.in_play or table.totals_only) and len(table.seats) < rules.MAX_REAL_SEATS,
         "suggestions": book.suggestions(),
     }
     return render(request, "games/pad/details.html", context)
@@ -152,6 +160,18 @@ def answer(request: HttpRequest) -> HttpResponse:
     return redirect(seats[0].game if seats and "stay" in request.POST else "home")
 
 
+def _deck_notes(form: NewPadForm) -> dict[int, tuple[int, str]]:
+    """For each table that is too large for the usual hand: its largest, and the words for that."""
+    counts = () if form.takes_totals else range(rules.MAX_SEATS + 1, rules.MAX_REAL_SEATS + 1)
+    largest = {count: rules.STANDARD.fitted_to(count).largest_hand for count in counts}
+    return {count: (most, _deck_words(count, most)) for count, most in largest.items()}
+
+
+def _deck_words(players: int, most: int) -> str:
+    text = _("One deck deals %(players)d players at most %(most)d cards each, so that is the largest hand.")
+    return text % {"players": players, "most": most}
+
+
 def _earlier_pad(request: HttpRequest, book: AddressBook) -> Game | None:
     """The pad of the keeper's that `?again=CODE` asks to copy."""
     return Game.objects.pads().filter(code=request.GET.get("again"), host=book.keeper).first()
@@ -174,7 +194,9 @@ def _players(book: AddressBook, names: list[str], earlier: Game | None) -> list[
     listed = book.listed(cache.get_table(earlier.code)) if earlier else []
     labels = {fold(each.offered_to): each.label for each in listed if each.offered_to}
     return [
-        replace(book.find(name), label=labels[fold(name)]) if fold(name) in labels else _find(book, name)
+        replace(book.find(name), label=labels[fold(name)])
+        if fold(name) in labels
+        else find_player(book, name)
         for name in names
     ]
 
@@ -183,14 +205,14 @@ def _details_form(table: Table, data: QueryDict | None) -> PadDetailsForm:
     initial = {
         "day": day_played(table),
         "watchers_allowed": table.watchers_allowed,
-        "dealer": read_pad(table).deals[0].dealer,
+        "dealer": next((deal.dealer for deal in read_pad(table).deals), None),
     }
     # A form that was opened before the first round was scored still sends a dealer, and is owed an answer.
-    has_dealer = not table.sheet or (data is not None and "dealer" in data)
+    has_dealer = not (table.sheet or table.totals_only) or (data is not None and "dealer" in data)
     return PadDetailsForm(data, initial=initial, dealers=[s.name for s in table.seats] if has_dealer else [])
 
 
-def _find(book: AddressBook, typed: str) -> Player:
+def find_player(book: AddressBook, typed: str) -> Player:
     player = book.find(typed)
     # Counted whether or not there is such an account, so that the limit tells nothing.
     if player.by_username:
@@ -200,7 +222,7 @@ def _find(book: AddressBook, typed: str) -> Player:
 
 def _name_seat(request: HttpRequest, table: Table, book: AddressBook, form: forms.Form) -> None:
     typed, seat_id = form.cleaned_data["name"], posted_number(request, "seat")
-    player = _find(book, typed)
+    player = find_player(book, typed)
     reach = pad_players.name_seat(
         code=table.code,
         by=book.keeper,

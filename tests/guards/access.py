@@ -10,7 +10,7 @@ from tests.alerts.scenes import SUBSCRIPTION, WISHES, a_mail_reader, subscribed_
 from tests.door.scenes import a_device_of_the_hosts, a_knock, an_approved_knock
 from tests.faces.pictures import a_photo
 from tests.factories import PASSWORD
-from tests.guards import latecomers
+from tests.guards import latecomers, pads
 from tests.guards.nights import DAY, NIGHT, with_asked_crowd, with_crowd, with_night, with_skipped_night
 
 NOBODY = frozenset()
@@ -202,6 +202,14 @@ ROUTES = {
     "games:pad": Rule(SEERS, stage="pad"),
     "games:pad_details": Rule(SEERS, HOST, {"seat": "{seat_id}", "name": "Nan"}, "pad"),
     "games:pad_enter": Rule(post=HOST, data={"entry": "{entry}"}, stage="pad"),
+    "games:pad_join": Rule(SEERS, HOST, {"name": "Nan"}, "pad"),
+    "games:pad_head_start": Rule(
+        post=HOST, data={"seat": "{seat_id}", "points": "5"}, stage="pad", prepare=pads.with_latecomer
+    ),
+    "games:pad_remove": Rule(post=HOST, data={"seat": "{seat_id}"}, stage="pad", prepare=pads.with_latecomer),
+    "games:pad_totals": Rule(
+        SEERS, HOST, {f"total{{seat{at}}}": "5" for at in range(3)}, "pad", prepare=pads.with_totals_only
+    ),
     "games:pad_discard": Rule(post=HOST, stage="pad"),
     "games:invitations": Rule(
         post=PLAYERS - HOST, data={"seat": "{offer_id}", "answer": "accept"}, stage="pad"

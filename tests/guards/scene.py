@@ -56,7 +56,7 @@ class Scene:
             for role in SIGNED_IN
         }
         host = self.users["host"]
-        guest = users.create_guest(name="Guest", invited_by_id=host.pk)
+        self.guest = guest = users.create_guest(name="Guest", invited_by_id=host.pk)
         if stage == "pad":
             self.code = code = start_pad(host, host, self.users["player"], guest)
         else:
@@ -130,7 +130,9 @@ class Scene:
         return client
 
     def fill(self, templates):
-        return {name: value.format_map(self.facts) for name, value in templates.items()}
+        return {
+            name.format_map(self.facts): value.format_map(self.facts) for name, value in templates.items()
+        }
 
     def path(self, route, rule, **overrides):
         code = self.family.code if route.startswith("family:") else self.code

@@ -20,7 +20,7 @@ QUERIES = {
     "history": ["page", "player", "status", "since", "until", "cards"],
     "leaderboard": ["page", "year", "rules"],
     "player": ["rules"],
-    "games:new_pad": ["again", "preset"],
+    "games:new_pad": ["again", "preset", "enter"],
     "family:games": ["page"],
     "games:replay": ["round", "move"],
     "admin:autocomplete": ["app_label", "model_name", "field_name", "term"],

@@ -22,10 +22,10 @@ def start_pad(keeper, *players, house=TWO_ROUNDS, **options):
     return pads.create(keeper=keeper, players=listed, house=house, **options).code
 
 
-def enter(code, number, bids, tricks=None, *, was=None, **options):
+def enter(code, number, bids, tricks=None, *, was=None, out=(), **options):
     table = get_table(code)
     was = was or read_pad(table).lines[number - 1]
-    pads.enter(code=code, by=table.host_id, number=number, line=Line(bids, tricks), was=was, **options)
+    pads.enter(code=code, by=table.host_id, number=number, line=Line(bids, tricks, out), was=was, **options)
 
 
 def fill(code, rounds=FIRST_WINS):

@@ -1,4 +1,5 @@
 // One round as it is being tapped in. What is allowed is looked up in what the server sent.
+import { dealOf } from "./rounds.js";
 
 /** @param {(number | null)[]} figures */
 export function sum(figures) {
@@ -6,22 +7,29 @@ export function sum(figures) {
 }
 
 export class Draft {
+  #pad;
+
   /**
-   * @param {PadDeal} deal
-   * @param {PadLine} line
+   * @param {PadData} pad
+   * @param {number} number
    * @param {PadFigures} [begun] taken up again, unless the round has changed since
    */
-  constructor(deal, line, begun) {
-    this.deal = deal;
+  constructor(pad, number, begun) {
+    const line = pad.lines[number - 1];
+    this.#pad = pad;
     /** @type {PadFigures} */
     this.figures =
       begun && JSON.stringify(begun.was) === JSON.stringify(line)
         ? begun
         : {
             bids: [...line.bids],
-            tricks: line.bids.map((_bid, seat) => line.tricks?.[seat] ?? null),
+            tricks: line.bids.map((_bid, seat) =>
+              line.out.includes(seat) ? null : (line.tricks?.[seat] ?? null),
+            ),
+            out: line.out,
             was: line,
           };
+    this.deal = dealOf(pad, number, this.figures.out);
   }
 
   get isCorrection() {
@@ -36,7 +44,7 @@ export class Draft {
   }
 
   get barredBid() {
-    const others = this.figures.bids.filter((_bid, seat) => seat !== this.deal.dealer);
+    const others = this.deal.order.slice(0, -1).map((seat) => this.figures.bids[seat]);
     return others.includes(null) ? null : (this.deal.barred[sum(others)] ?? null);
   }
 
@@ -47,9 +55,8 @@ export class Draft {
 
   /** Bids that add up are stored only once the keeper has said that the round was played so. */
   get breaksLimit() {
-    return (
-      this.bidsAddUp && this.figures.bids.join() !== this.figures.was.bids.join() && !this.figures.asWritten
-    );
+    const { bids, out, was, asWritten } = this.figures;
+    return this.bidsAddUp && !asWritten && (bids.join() !== was.bids.join() || out.join() !== was.out.join());
   }
 
   get lastFilledBox() {
@@ -60,6 +67,11 @@ export class Draft {
   get nextBox() {
     if (this.breaksLimit) return { kind: "bids", seat: this.deal.dealer };
     return this.boxes.find(({ kind, seat }) => this.figures[kind][seat] === null) ?? null;
+  }
+
+  /** Whether every trick has its winner while some boxes are still empty. */
+  get restWonNone() {
+    return this.nextBox?.kind === "tricks" && sum(this.figures.tricks) === this.deal.cards;
   }
 
   get canBeScored() {
@@ -81,5 +93,20 @@ export class Draft {
   write({ kind, seat }, figure) {
     if (kind === "bids") this.figures.asWritten = false;
     this.figures[kind][seat] = figure;
+  }
+
+  /**
+   * Deals a seat in or out. The hand may shrink, and then a figure that is too big for it is asked for again.
+   * @param {number} seat
+   * @param {boolean} plays
+   */
+  setPlaying(seat, plays) {
+    const others = this.figures.out.filter((each) => each !== seat);
+    const out = plays ? others : [...others, seat].sort((a, b) => a - b);
+    this.deal = dealOf(this.#pad, this.deal.number, out);
+    /** @type {(figure: number | null, at: number) => number | null} */
+    const ifPossible = (figure, at) => (out.includes(at) || (figure ?? 0) > this.deal.cards ? null : figure);
+    const { bids, tricks, was } = this.figures;
+    this.figures = { bids: bids.map(ifPossible), tricks: tricks.map(ifPossible), out, was };
   }
 }

@@ -1,5 +1,6 @@
 // The pad as the server last gave it, with this device's unsent entries laid over. It keeps the two in step.
 import { ask } from "./outbox.js";
+import { dealOf, withEntry } from "./rounds.js";
 
 const RETRY_AFTER = 3000;
 
@@ -24,15 +25,18 @@ export class Ledger {
     this.#listener = listener;
   }
 
-  get lines() {
-    const lines = [...this.pad.lines];
-    for (const entry of this.#outbox.entries) lines[entry.round - 1] = entry.line;
-    return lines;
+  /** The pad with the unsent entries in it. */
+  get current() {
+    return this.#outbox.entries.reduce(withEntry, this.pad);
   }
 
-  /** The first round that has no score, if any. */
-  get dealInHand() {
-    return this.pad.deals[this.lines.findIndex((line) => !line.tricks)] ?? null;
+  get lines() {
+    return this.current.lines;
+  }
+
+  /** The number of the first round that has no score, if any. */
+  get roundInHand() {
+    return this.lines.findIndex((line) => !line.tricks) + 1 || null;
   }
 
   get hasUnsent() {
@@ -45,19 +49,25 @@ export class Ledger {
   }
 
   get isInPlay() {
-    return this.dealInHand !== null && !this.isEndedEarly;
+    return this.roundInHand !== null && !this.isEndedEarly;
   }
 
-  /** Each scored round's results, by position. */
+  /** Each scored round's cards, and its results by position. Someone who sat it out has no bid. */
   get sheet() {
-    const totals = this.pad.names.map(() => 0);
-    return this.lines.slice(0, (this.dealInHand?.number ?? Infinity) - 1).map((line) =>
-      totals.map((_total, seat) => {
-        const [bid, tricks] = [line.bids[seat] ?? 0, line.tricks?.[seat] ?? 0];
-        const points = this.pad.points[bid][tricks];
-        return { bid, tricks, points, total: (totals[seat] += points) };
+    const pad = this.current;
+    const totals = pad.names.map(() => 0);
+    const headStarts = [...pad.head_starts];
+    return pad.lines.slice(0, (this.roundInHand ?? Infinity) - 1).map((line, index) => ({
+      cards: dealOf(pad, index + 1, line.out).cards,
+      scores: line.bids.map((bid, seat) => {
+        const tricks = line.tricks?.[seat] ?? 0;
+        if (bid === null) return { bid, tricks, points: 0, total: totals[seat] };
+        const points = pad.points[bid][tricks];
+        totals[seat] += points + headStarts[seat];
+        headStarts[seat] = 0;
+        return { bid, tricks, points, total: totals[seat] };
       }),
-    );
+    }));
   }
 
   /**
@@ -66,7 +76,13 @@ export class Ledger {
    * @param {boolean} [asWritten] whether bids that add up are to stand
    */
   enter(round, line, asWritten = false) {
-    this.#outbox.add(round, line, this.lines[round - 1], asWritten);
+    this.#outbox.add({
+      round,
+      line,
+      was: this.lines[round - 1],
+      as_written: asWritten,
+      seats: this.pad.seats,
+    });
     void this.sync();
   }
 
@@ -99,9 +115,9 @@ export class Ledger {
   }
 
   /** @param {PadEntry} entry one that the server has stored */
-  #record({ round, line, was }) {
-    this.pad.lines[round - 1] = line;
-    if (!was.tricks && this.pad.status === "unfinished") this.pad.status = "playing";
+  #record(entry) {
+    this.pad = withEntry(this.pad, entry);
+    if (!entry.was.tricks && this.pad.status === "unfinished") this.pad.status = "playing";
   }
 
   async #read() {

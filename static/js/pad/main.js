@@ -6,7 +6,9 @@ import { Draft } from "./draft.js";
 import { Ledger } from "./ledger.js";
 import { keepForOffline } from "./offline.js";
 import { Outbox } from "./outbox.js";
+import { drawPlaying } from "./playing.js";
 import { drawEnd, drawRound, revealCurrentBox, say } from "./round.js";
+import { lineOf } from "./rounds.js";
 import { drawSheet } from "./sheet.js";
 import { Stored } from "./stored.js";
 import { ignoreDoubleTaps } from "./taps.js";
@@ -24,11 +26,9 @@ const ledger = new Ledger(JSON.parse(one("#pad-data").textContent ?? ""), new Ou
   onGone: () => location.reload(),
 });
 
-/** @type {PadDeal | null} */
-let corrected =
-  ledger.pad.deals.slice(0, ledger.sheet.length)[
-    Number(new URLSearchParams(location.search).get("round")) - 1
-  ] ?? null;
+const asked = Number(new URLSearchParams(location.search).get("round"));
+/** The number of a scored round that is being corrected. */
+let corrected = ledger.sheet[asked - 1] ? asked : null;
 /** @type {PadBox | null} A box that was tapped, in place of the next empty one. */
 let tapped = null;
 let wantsResult = false;
@@ -36,8 +36,8 @@ let drawn = "";
 const typist = new Typist({ draft: currentDraft, tapped: () => tapped, write, score });
 
 function currentDraft() {
-  const deal = corrected ?? ledger.dealInHand;
-  return deal && new Draft(deal, ledger.lines[deal.number - 1], begun.value[deal.number]);
+  const number = corrected ?? ledger.roundInHand;
+  return number ? new Draft(ledger.current, number, begun.value[number]) : null;
 }
 
 function draw() {
@@ -45,6 +45,8 @@ function draw() {
   if (!draft && wantsResult && !ledger.hasUnsent) return location.assign(scoreboard);
   say("#status", statusWords());
   for (const control of all("[data-needs-sync]")) control.toggleAttribute("disabled", ledger.hasUnsent);
+  one("#join").toggleAttribute("disabled", ledger.hasUnsent || Boolean(ledger.trouble));
+  one("#join-offline").hidden = !ledger.trouble;
   one("#end-early").hidden = !ledger.isInPlay;
   one("#final-scores").hidden = ledger.isInPlay;
   // Replacing a button under a finger would lose the tap, so an answer that changes nothing draws nothing.
@@ -55,13 +57,15 @@ function draw() {
     typist,
     ledger.lines,
     ledger.pad.names,
+    ledger.pad.head_starts,
   ]);
   if (picture === drawn) return;
   drawn = picture;
   const focused = document.activeElement?.id;
   if (draft) drawRound(ledger, draft, tapped ?? draft.nextBox, typist);
   else drawEnd(ledger);
-  drawSheet(ledger, corrected?.number ?? null);
+  if (draft) drawPlaying(ledger.pad, draft);
+  drawSheet(ledger, corrected);
   if (focused) (document.getElementById(focused) ?? one("#prompt")).focus({ preventScroll: true });
 }
 
@@ -78,11 +82,17 @@ function statusWords() {
  * @param {PadEntry} entry
  * @param {string} reason
  */
-function showRefusal({ round, line: { bids, tricks } }, reason) {
+function showRefusal(entry, reason) {
+  const { round } = entry;
+  const { bids, tricks, out } = lineOf(ledger.pad, entry);
   if (!tricks) return; // Only bids, and the newer ones are about to be shown.
   const each = gettext("%(name)s bid %(bid)s and won %(tricks)s");
   const figures = ledger.pad.names.map((name, seat) =>
-    fill(each, { name: asName(name), bid: bids[seat] ?? 0, tricks: tricks[seat] }),
+    fill(out.includes(seat) ? gettext("%(name)s sat out") : each, {
+      name: asName(name),
+      bid: bids[seat] ?? 0,
+      tricks: tricks[seat],
+    }),
   );
   const lost = fill(gettext("Not saved for round %(round)s: %(figures)s."), {
     round,
@@ -111,6 +121,24 @@ function write(box, figure) {
   save(draft, box.kind === "bids");
 }
 
+/**
+ * @param {number} seat
+ * @param {boolean} plays
+ */
+function setPlaying(seat, plays) {
+  const draft = currentDraft();
+  if (!draft) return;
+  typist.reset();
+  draft.setPlaying(seat, plays);
+  save(draft, true);
+}
+
+/** @param {Draft} draft */
+function giveTheRestNone(draft) {
+  for (const seat of draft.deal.order) draft.figures.tricks[seat] ??= 0;
+  save(draft, false);
+}
+
 /** @param {Draft} draft one whose bids add up */
 function keepAsWritten(draft) {
   draft.figures.asWritten = true;
@@ -126,7 +154,7 @@ function keepAsWritten(draft) {
 function save(draft, hasNewBids) {
   const { figures, deal } = draft;
   if (hasNewBids && !draft.isCorrection && !draft.breaksLimit) {
-    figures.was = { bids: [...figures.bids], tricks: null };
+    figures.was = { bids: [...figures.bids], tricks: null, out: figures.out };
     ledger.enter(deal.number, figures.was, draft.bidsAddUp);
   }
   keep(deal.number, figures);
@@ -139,18 +167,19 @@ function score() {
   const draft = currentDraft();
   if (!draft?.canBeScored) return;
   const { deal, figures, bidsAddUp, isCorrection } = draft;
-  ledger.enter(deal.number, { bids: figures.bids, tricks: figures.tricks.map(Number) }, bidsAddUp);
+  const line = { bids: figures.bids, tricks: figures.tricks.map(Number), out: figures.out };
+  ledger.enter(deal.number, line, bidsAddUp);
   keep(deal.number);
   wantsResult = !isCorrection;
   show(null);
 }
 
-/** @param {PadDeal | null} deal a round to correct, or null for the one in hand */
-function show(deal) {
-  if (corrected) keep(corrected.number);
-  corrected = deal;
+/** @param {number | null} number a round to correct, or null for the one in hand */
+function show(number) {
+  if (corrected) keep(corrected);
+  corrected = number;
   tapped = null;
-  history.replaceState(null, "", deal ? `?round=${deal.number}` : path);
+  history.replaceState(null, "", number ? `?round=${number}` : path);
   draw();
   one("#pad").scrollIntoView();
 }
@@ -162,7 +191,7 @@ one("#pad").addEventListener("click", (event) => {
   typist.reset();
   if (target.id === "finish") location.assign(scoreboard);
   if (target.dataset.round) {
-    show(ledger.pad.deals[Number(target.dataset.round) - 1]);
+    show(Number(target.dataset.round));
     one("#prompt").focus({ preventScroll: true });
   }
   const draft = currentDraft();
@@ -171,11 +200,17 @@ one("#pad").addEventListener("click", (event) => {
   if (target.id === "score") score();
   else if (target.id === "cancel") show(null);
   else if (target.id === "as-written") keepAsWritten(draft);
+  else if (target.id === "rest-none") giveTheRestNone(draft);
+  else if (target.dataset.dealIn) setPlaying(Number(target.dataset.dealIn), true);
   else if (target.dataset.figure && box) write(box, Number(target.dataset.figure));
   else if (target.matches(".box")) {
     tapped = draft.boxes.find(({ kind, seat }) => target.id === `${kind}-${seat}`) ?? null;
     draw();
   }
+});
+
+one("#playing-list").addEventListener("change", ({ target }) => {
+  if (target instanceof HTMLInputElement) setPlaying(Number(target.value), target.checked);
 });
 
 document.addEventListener("keydown", (event) => {

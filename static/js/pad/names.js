@@ -1,20 +1,26 @@
 // The new pad's list of players: a tap on a suggestion adds or removes it, and rows appear as they are needed.
-import { all, one, targetOf } from "../dom.js";
+import { all, one, targetOf, write } from "../dom.js";
 
 const FEWEST_ROWS = 3;
 
 const rows = all(".roster-row");
 const fields = rows.map((row) => /** @type {HTMLInputElement} */ (one("[type=text]", row)));
+const totals = /** @type {HTMLInputElement[]} */ (all(".roster-row [type=number]"));
+const largestHand = /** @type {HTMLSelectElement} */ (one("[name=largest_hand]"));
+/** @type {Record<number, [number, string] | undefined>} By the number of players: their largest hand, and the words for it. */
+const deckNotes = JSON.parse(one("#deck-notes").textContent ?? "");
 const suggestions = /** @type {HTMLButtonElement[]} */ (all("#suggestions button"));
 
 /** @param {string} name */
 const fieldWith = (name) => fields.find((field) => field.value.trim() === name);
 
 function draw() {
-  const lastFilled = fields.map((field) => field.value !== "").lastIndexOf(true);
+  const lastFilled = fields.map((field, row) => Boolean(field.value || totals[row]?.value)).lastIndexOf(true);
   rows.forEach((row, index) => (row.hidden = index >= Math.max(FEWEST_ROWS, lastFilled + 2)));
   for (const button of suggestions)
     button.setAttribute("aria-pressed", String(Boolean(fieldWith(button.value))));
+  const [most, words] = deckNotes[fields.filter((field) => field.value.trim()).length] ?? [Infinity, ""];
+  write(one("#deck"), Number(largestHand.value) > most ? words : "");
 }
 
 one("#suggestions").addEventListener("click", (event) => {
@@ -28,11 +34,13 @@ one("#suggestions").addEventListener("click", (event) => {
 
 // A phone's Return key would start the game with half of the table.
 one("#roster").addEventListener("keydown", (event) => {
-  const index = fields.findIndex((field) => field === event.target && field.value);
-  if (event.key !== "Enter" || index < 0 || index === fields.length - 1) return;
+  const inOrder = fields.flatMap((field, row) => (totals[row] ? [field, totals[row]] : [field]));
+  const index = inOrder.findIndex((field) => field === event.target && field.value);
+  if (event.key !== "Enter" || index < 0 || index === inOrder.length - 1) return;
   event.preventDefault();
-  fields[index + 1].focus();
+  inOrder[index + 1].focus();
 });
-one("#roster").addEventListener("input", draw);
+// A click, since a preset of house rules fills its fields in without an event of their own.
+for (const type of ["input", "click"]) one("#new-pad").addEventListener(type, draw);
 window.addEventListener("pageshow", draw);
 draw();

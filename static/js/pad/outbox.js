@@ -58,20 +58,15 @@ export class Outbox {
     return this.#stored.value;
   }
 
-  /**
-   * @param {number} round
-   * @param {PadLine} line
-   * @param {PadLine} was
-   * @param {boolean} asWritten
-   */
-  add(round, line, was, asWritten) {
+  /** @param {Omit<PadEntry, "id">} entry */
+  add(entry) {
     const entries = this.entries;
-    // The first may be on its way, so only a later one can be replaced.
-    const replaced = entries.length > 1 && entries[entries.length - 1].round === round ? entries.pop() : null;
-    this.#stored.value = [
-      ...entries,
-      { id: Math.random(), round, line, was: replaced?.was ?? was, as_written: asWritten },
-    ];
+    const last = entries[entries.length - 1];
+    // The first may be on its way, so only a later one can be replaced. One that scores a round also settles
+    // who deals and plays the next, so it goes as it is.
+    const isLike = entries.length > 1 && last.round === entry.round && `${last.seats}` === `${entry.seats}`;
+    const replaced = isLike && !last.line.tricks ? entries.pop() : null;
+    this.#stored.value = [...entries, { ...entry, id: Math.random(), was: replaced?.was ?? entry.was }];
   }
 
   /**

@@ -7,6 +7,8 @@ import { button, heading } from "./sheet.js";
 /** @typedef {import("./ledger.js").Ledger} Ledger */
 /** @typedef {import("./typist.js").Typist} Typist */
 
+const LARGE_TABLE = 8;
+
 /**
  * @param {string} selector
  * @param {string} text
@@ -21,7 +23,7 @@ export function say(selector, text) {
  * @param {PadBox | null} box the one that the keypad fills
  * @param {Typist} typist
  */
-export function drawRound({ pad, sheet }, draft, box, typist) {
+export function drawRound({ current: pad, sheet }, draft, box, typist) {
   const { number, cards, dealer, order, note } = draft.deal;
   const title = draft.isCorrection
     ? gettext("Correcting round %(number)s")
@@ -34,7 +36,13 @@ export function drawRound({ pad, sheet }, draft, box, typist) {
       cards,
     }),
   );
-  say("#note", note);
+  say("#note", [note, deckNote(pad, draft.deal)].filter(Boolean).join(" · "));
+  const earlier = sheet.slice(0, number - 1).map((round) => round.scores);
+  /** @param {number} seat */
+  const totalCell = (seat) => {
+    const isNew = earlier.every((scores) => scores[seat].bid === null);
+    return make("td", "total", String(isNew ? pad.head_starts[seat] : earlier[number - 2][seat].total));
+  };
   const rows = order.map((seat) => {
     const name = heading("row", asName(pad.names[seat]));
     if (seat === dealer) name.append(" ", make("span", "tag", gettext("Dealer")));
@@ -42,15 +50,44 @@ export function drawRound({ pad, sheet }, draft, box, typist) {
       .filter((each) => each.seat === seat)
       .map((each) => boxCell(pad, draft, each, box));
     const [bid, tricks] = [draft.figures.bids[seat], draft.figures.tricks[seat]];
-    const total = make("td", "total", String(sheet[number - 2]?.[seat].total ?? 0));
+    const total = totalCell(seat);
     if (bid !== null && tricks !== null)
       total.append(" ", make("small", "", signed(pad.points[bid][tricks])));
     return make("tr", seat === box?.seat ? "current" : "", name, ...boxes, total);
   });
   one("#grid").hidden = false;
-  one("#players").replaceChildren(...rows);
+  one("#pad").classList.toggle("large-table", pad.names.length >= LARGE_TABLE);
+  one("#players").replaceChildren(
+    ...rows,
+    ...draft.figures.out.map((seat) => make("tr", "out", ...sittingOut(pad, seat), totalCell(seat))),
+  );
   if (box && typist.holdsOne) one(`#${box.kind}-${box.seat}`).lastChild?.replaceWith("1_");
   drawKeypad(pad, draft, box, typist);
+}
+
+/**
+ * @param {PadData} pad
+ * @param {PadDeal} deal
+ */
+function deckNote(pad, { number, cards, order }) {
+  const [wanted] = pad.sizes[number - 1];
+  const words = gettext("Not %(wanted)s: the deck is too small for %(players)s players");
+  return cards < wanted ? fill(words, { wanted, players: order.length }) : "";
+}
+
+/**
+ * @param {PadData} pad
+ * @param {number} seat
+ */
+function sittingOut(pad, seat) {
+  const name = asName(pad.names[seat]);
+  const dealIn = button(`deal-in-${seat}`, "button", gettext("Deal in"));
+  dealIn.dataset.dealIn = String(seat);
+  dealIn.setAttribute("aria-label", fill(gettext("Deal in %(name)s"), { name: pad.names[seat] }));
+  return [
+    heading("row", name, " ", make("span", "tag", gettext("Sitting out"))),
+    Object.assign(make("td", "", dealIn), { colSpan: 2 }),
+  ];
 }
 
 /** Just clear of the keypad and no further, so that the keys stay under the finger. */
@@ -108,7 +145,11 @@ function drawKeypad(pad, draft, box, typist) {
     ...(box ? Array.from({ length: draft.deal.cards + 1 }, (_, figure) => key(draft, box, figure)) : []),
   );
   const save = draft.isCorrection ? gettext("Save correction") : gettext("Score this round");
+  // It is there from the first trick, so that the keys don't move under a finger when it can be used.
+  const rest = button("rest-none", "button", gettext("The rest won none"));
+  rest.toggleAttribute("disabled", !draft.restWonNone);
   one("#choices").replaceChildren(
+    ...(pad.names.length >= LARGE_TABLE && draft.nextBox?.kind === "tricks" ? [rest] : []),
     ...(!box && draft.canBeScored ? [button("score", "button primary large", save)] : []),
     ...(draft.isCorrection ? [button("cancel", "button", gettext("Cancel"))] : []),
   );

@@ -27,8 +27,8 @@ export function button(id, className, ...content) {
 export function drawSheet({ pad, sheet }, corrected) {
   one("#so-far").hidden = !sheet.length;
   const names = pad.names.map((name) => heading("col", asName(name)));
-  const rows = sheet.map((scores, index) => {
-    const { number, cards } = pad.deals[index];
+  const rows = sheet.map(({ cards, scores }, index) => {
+    const number = index + 1;
     const size = make("small", "", fill(ngettext("%(cards)s card", "%(cards)s cards", cards), { cards }));
     const correct = button(
       `correct-${number}`,
@@ -41,7 +41,7 @@ export function drawSheet({ pad, sheet }, corrected) {
     correct.setAttribute("aria-current", String(number === corrected));
     return make("tr", "", heading("row", correct), ...scores.map(scoreCell));
   });
-  const totals = (sheet[sheet.length - 1] ?? []).map(({ total }) => make("td", "", String(total)));
+  const totals = (sheet[sheet.length - 1]?.scores ?? []).map(({ total }) => make("td", "", String(total)));
   one("#sheet").classList.toggle("crowded", names.length > 4);
   one("#sheet").classList.toggle("packed", names.length > 7);
   one("#sheet").replaceChildren(
@@ -51,8 +51,10 @@ export function drawSheet({ pad, sheet }, corrected) {
   );
 }
 
-/** @param {{bid: number, tricks: number, points: number, total: number}} score */
-function scoreCell(score) {
+/** @param {{bid: number | null, tricks: number, points: number, total: number}} score */
+function scoreCell({ bid, ...result }) {
+  if (bid === null) return satOutCell();
+  const score = { bid, ...result };
   const made = score.bid === score.tricks;
   const outcome = make("span", "outcome", `${made ? "✓" : "✗"} ${score.tricks}/${score.bid}`);
   const cell = make(
@@ -65,4 +67,10 @@ function scoreCell(score) {
   cell.setAttribute("aria-hidden", "true");
   const words = fill(gettext("Bid %(bid)s, won %(tricks)s, scored %(points)s, total %(total)s"), score);
   return make("td", made ? "made" : "missed", make("span", "visually-hidden", words), cell);
+}
+
+function satOutCell() {
+  const dash = make("span", "", "–");
+  dash.setAttribute("aria-hidden", "true");
+  return make("td", "sat-out", make("span", "visually-hidden", gettext("Sat out")), dash);
 }

@@ -2,12 +2,15 @@
 interface PadLine {
   bids: (number | null)[];
   tricks: number[] | null;
+  /** The seats that sit it out, in order. They have no bid, and no tricks. */
+  out: number[];
 }
 
 interface PadDeal {
   number: number;
   cards: number;
   dealer: number;
+  /** Those who play, from the dealer's left. */
   order: number[];
   note: string;
   /** The dealer's barred bid, by the sum of the other bids. */
@@ -18,7 +21,19 @@ interface PadData {
   version: number;
   status: string;
   names: string[];
+  /** Their ids, which outlast a change of position. */
+  seats: number[];
+  /** By seat: points that come with the first round that it plays. */
+  head_starts: number[];
+  /** The fewest who can play a round. */
+  fewest: number;
   deals: PadDeal[];
+  /** By round: whose deal it is, unless they sit out. */
+  due: number[];
+  /** The cards for each, by round and then by how many play, from one. */
+  sizes: number[][];
+  /** The dealer's barred bid, by the cards and then by the sum of the other bids. */
+  barred: (number | null)[][];
   /** By bid, then by tricks. */
   points: number[][];
   lines: PadLine[];
@@ -33,12 +48,15 @@ interface PadEntry {
   was: PadLine;
   /** The bids stand even if they add up. */
   as_written?: boolean;
+  /** The ids of the seats as it was made. */
+  seats?: number[];
 }
 
 /** What has been tapped in for a round, over the line that it `was`. */
 interface PadFigures {
   bids: (number | null)[];
   tricks: (number | null)[];
+  out: number[];
   was: PadLine;
   asWritten?: boolean;
 }
