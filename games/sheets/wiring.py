@@ -1,3 +1,54 @@
 """Where old scores plug into the core and the families."""
 
+from collections.abc import Collection
+
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
+
+from accounts.models import User
+from games import signals
+from games.family.models import Family
+from games.live import watching
+from games.live.watching import Watch
 from games.sheets.export import views as _export_slots  # noqa: F401
+from games.sheets.models import Import
+from games.sheets.selectors import imports
+from games.sheets.services import changes, names, storing  # noqa: F401
+from games.sheets.views import slots  # noqa: F401
+
+
+@watching.kind("import")
+def look_at_progress(watches: Collection[Watch]) -> dict[Watch, str]:
+    """The key is an import's code. Its mark is its state, the games written, and the games to write."""
+    found = Import.objects.filter(code__in={watch.key for watch in watches})
+    by_code = {source.code: source for source in found.defer("choices", "matches")}
+    return {
+        watch: f"{source.state} {source.written} {source.new_games}"
+        for watch in watches
+        if (source := by_code.get(watch.key)) and imports.may_manage(source, watch.user_id)
+    }
+
+
+@receiver(signals.merging)
+def pass_on(duplicate: User, into: User, **kwargs: object) -> None:
+    duplicate.imports.update(keeper=into)
+    duplicate.old_names.update(user=into)
+
+
+@receiver(signals.deleting)
+def forget(user: User, **kwargs: object) -> None:
+    """Their imports stay with the family. A name that they accepted was theirs, and goes with them."""
+    changes.abandon(user.imports.all())
+    user.old_names.filter(accepted=True).delete()
+
+
+@receiver(pre_delete, sender=Family)
+def leave_to_keepers(instance: Family, **kwargs: object) -> None:
+    """Finished imports pass to their keepers, and offers lapse."""
+    changes.abandon(instance.imports.all())
+    imports.names_with_games().filter(source__family=instance, accepted=False).update(user=None)
+
+
+@receiver(signals.data_wanted)
+def old_scores_of(user: User, **kwargs: object) -> dict[str, object]:
+    return {"old_scores": imports.data_about(user)}

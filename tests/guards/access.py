@@ -12,6 +12,7 @@ from tests.faces.pictures import a_photo
 from tests.factories import PASSWORD
 from tests.guards import latecomers, pads
 from tests.guards.nights import DAY, NIGHT, with_asked_crowd, with_crowd, with_night, with_skipped_night
+from tests.sheets import importing
 
 NOBODY = frozenset()
 OUT = frozenset({"signed out"})
@@ -65,6 +66,7 @@ LATECOMER = {"latecomer": "{latecomer_id}"}
 GAME, USER, POLICY = ({"object_id": f"{{{name}}}"} for name in ("game_id", "user_id", "policy_id"))
 FAMILY, MEMBER, AT_TABLE = {"object_id": "{family_id}"}, {"member": "{member_id}"}, {"code": "{code}"}
 IN_FAMILY = {"code": "{family_code}"}
+OF_IMPORT = {"code": "{import_code}"}
 
 
 def guest_asks_to_join(scene):
@@ -131,6 +133,16 @@ ROUTES = {
     "challenge:today": FamilyRule(MEMBERS, args=IN_FAMILY),
     "challenge:day": FamilyRule(MEMBERS, args={**IN_FAMILY, "day": "2024-02-29"}),
     "challenge:play": FamilyRule(post=MEMBERS, args=IN_FAMILY),
+    "sheets:home": FamilyRule(MEMBERS, ORGANISERS, {"cells": importing.BAD_CELL}, args=IN_FAMILY),
+    "sheets:link": FamilyRule(
+        post=ORGANISERS,
+        data={"name": "Grandpa", "user": "{user_id}"},
+        args=IN_FAMILY,
+        prepare=importing.an_offer,
+    ),
+    "sheets:import": FamilyRule(ORGANISERS, ORGANISERS, {"revision": "0", "confirm": ""}, args=OF_IMPORT),
+    "sheets:undo": FamilyRule(post=ORGANISERS, args=OF_IMPORT, prepare=importing.an_offer),
+    "sheets:answer": FamilyRule(post={"player"}, data={"name": "{name_id}"}, prepare=importing.an_offer),
     "alerts:choose": Rule(post=SIGNED_IN, data=WISHES),
     "alerts:key": Rule(post=SIGNED_IN),
     "alerts:on": Rule(post=SIGNED_IN, data=SUBSCRIPTION),
@@ -257,6 +269,7 @@ ROUTES = {
     "admin:family_family_change": Rule(STAFF, data={"name": "Renamed"}, args=FAMILY),
     "admin:family_family_delete": Rule(ADMIN, ADMIN, YES, args=FAMILY),
     "admin:family_family_appoint": Rule(ADMIN, ADMIN, {**YES, "account": "{stranger_id}"}, args=FAMILY),
+    "admin:sheets_import_changelist": Rule(STAFF),
     "admin:games_job_changelist": Rule(STAFF),
     "admin:accounts_user_changelist": Rule(STAFF),
     "admin:accounts_user_add": Rule(ADMIN, ADMIN, SIGN_UP),
@@ -276,6 +289,7 @@ ACTIONS = {
     ("accounts_user", "delete_accounts"): (ADMIN, "{user_id}"),
     ("games_game", "delete_games"): (ADMIN, "{game_id}"),
     ("games_job", "retry_jobs"): (ADMIN, "{job_id}"),
+    ("sheets_import", "undo_imports"): (ADMIN, "{import_id}"),
 }
 
 # On the socket of a game in play: who isn't told `forbidden`, and the message's fields.
@@ -300,6 +314,7 @@ WATCHES = {
     "evening": (MEMBERS, "{family_id}"),
     "membership": (MEMBERS, "{family_id}"),
     "door": (EVERYONE - OUT, ""),  # Each hears only of the knocks that they may answer.
+    "import": (ORGANISERS, "{import_code}"),
     "gaze": (EVERYONE - OUT, "/"),  # Its mark is always empty.
     "call": (NOBODY, "family/{family_id}"),  # Nobody is on it. tests/call tries one that has callers.
 }

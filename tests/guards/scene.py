@@ -17,12 +17,14 @@ from games.models import Game, Job, Seat
 from games.rules import HouseRules
 from games.selectors.tables import get_table
 from games.services import hosting, lobby, presence, reviews
+from games.sheets.services import drafts
 from games.table import cache
 from tests.factories import UserFactory
 from tests.family.families import adopt, make_family
 from tests.guards.access import ADMIN, SIGNED_IN, STAFF, FamilyRule
 from tests.helpers import gather, play_until
 from tests.pad.sheets import start_pad
+from tests.sheets.importing import WIDE
 
 _HANDLER = Client().handler  # Shared, because each new one loads all the middleware.
 
@@ -64,7 +66,10 @@ class Scene:
             lobby.set_house_rules(code=code, by=host.pk, house=HouseRules(take_backs=True))
             self._advance(stage)
         self.family = make_family(host, self.users["player"])
+        draft = drafts.begin(keeper=host, family=self.family, file_name="", data=WIDE.encode())
         self.facts = {
+            "import_code": draft.code,
+            "import_id": draft.pk,
             "code": code,
             "family_code": self.family.code,
             "family_id": self.family.pk,

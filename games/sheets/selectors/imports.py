@@ -1,0 +1,93 @@
+"""Finds imports and their games, and says who may see and change them."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Max, Min, Q, QuerySet
+
+from accounts.models import User
+from games.family.models import Family, Member
+from games.models import Game
+from games.sheets.models import Import, Name
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Old games that wait for one member's yes or no."""
+
+    name_ids: list[int]
+    labels: list[str]
+    games: int
+    sources: list[Import]
+
+
+def managed_by(user_id: int | None) -> QuerySet[Import]:
+    """A family's imports are its organisers'. One with no family is its keeper's."""
+    if user_id is None:
+        return Import.objects.none()
+    organised = Member.objects.current().filter(user=user_id, is_organiser=True).values("family")
+    return Import.objects.filter(Q(family__in=organised) | Q(family=None, keeper=user_id))
+
+
+def may_manage(source: Import, user_id: int | None) -> bool:
+    return managed_by(user_id).filter(pk=source.pk).exists()
+
+
+def may_see(source: Import, user_id: int | None) -> bool:
+    """Once it has been confirmed, the family's members may too, and anyone who has accepted its games."""
+    if user_id is None:
+        return False
+    if may_manage(source, user_id):
+        return True
+    if source.state in Import.UNFINISHED:
+        return False
+    is_member = Member.objects.current().filter(family=source.family_id, user=user_id).exists()
+    return is_member or source.names.filter(user=user_id, accepted=True).exists()
+
+
+def alongside(source: Import) -> QuerySet[Import]:
+    """The imports of its family or, if it has none, its keeper's that have none. It is one of them."""
+    if source.family_id:
+        return Import.objects.filter(family=source.family_id)
+    return Import.objects.filter(family=None, keeper=source.keeper_id)
+
+
+def games_of(source: Import) -> QuerySet[Game]:
+    return Game.objects.filter(in_import__source=source)
+
+
+def span_of(source: Import) -> tuple[date | None, date | None]:
+    days = games_of(source).aggregate(first=Min("played_on"), last=Max("played_on"))
+    return days["first"], days["last"]
+
+
+def listed(family: Family, member: Member) -> QuerySet[Import]:
+    """Newest first."""
+    states = Import.LISTED if member.is_organiser else [Import.State.DONE]
+    return family.imports.filter(state__in=states).order_by("-changed_at", "-pk")
+
+
+def names_with_games() -> QuerySet[Name]:
+    return Name.objects.filter(source__state=Import.State.DONE, games__gt=0)
+
+
+def offer_among(names: QuerySet[Name], user_id: int) -> Offer | None:
+    waiting = list(names.filter(user=user_id, accepted=False).select_related("source").order_by("pk"))
+    if not waiting:
+        return None
+    return Offer(
+        name_ids=[name.pk for name in waiting],
+        labels=list(dict.fromkeys(name.label for name in waiting)),
+        games=sum(name.games for name in waiting),
+        sources=list(dict.fromkeys(name.source for name in waiting)),
+    )
+
+
+def data_about(user: User) -> dict[str, object]:
+    """For the download. The games themselves are with the rest of theirs."""
+    kept = user.imports.filter(state__in=Import.LISTED).order_by("pk")
+    names = names_with_games().filter(user=user).order_by("pk")
+    return {
+        "imports": list(kept.values("code", "file_name", "state", "new_games", "changed_at")),
+        "names": list(names.values("label", "games", "accepted")),
+    }

@@ -1,0 +1,144 @@
+"""The job that writes confirmed imports and clears away undone ones, one at a time.
+
+Games are written hidden and then shown in one step. A try that is cut off leaves only hidden games, which the
+next one deletes before it begins again.
+"""
+
+import logging
+import uuid
+from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from games import jobs
+from games.family.models import FamilyGame
+from games.services import locks, old_games
+from games.services.old_games import GAMES_AT_A_TIME
+from games.sheets import files, reading
+from games.sheets.models import Import, ImportedGame, Name
+from games.sheets.selectors import imports, repeats
+from games.sheets.selectors.matching import Person
+from games.sheets.services import changes
+from games.sheets.services.converting import as_old_game
+from sevenup.text import fold
+
+logger = logging.getLogger(__name__)
+
+MOST_TRIES = 4
+DRAFTS_KEPT = timedelta(days=7)
+ARRIVALS_KEPT = timedelta(hours=1)
+
+
+class _Superseded(Exception):
+    """The import has been stopped, taken over by another try, or replaced by a restored backup."""
+
+
+@jobs.task(changes.JOB, backoff=timedelta(seconds=2))
+def do_what_was_asked() -> None:
+    while source := _waiting().order_by("changed_at", "pk").first():
+        if source.state == Import.State.CLEARING:
+            _clear(source)
+        elif not files.call_for(source, store, source.code):
+            break  # Whatever superseded it has a job of its own.
+    for source in Import.objects.filter(state=Import.State.DONE, pieces__isnull=False).distinct():
+        _delete_file(source)
+
+
+@jobs.task("tidy_imports")
+def tidy() -> None:
+    """Clears away abandoned drafts and, a while later, all trace of them and of undone imports."""
+    now = timezone.now()
+    old = Import.objects.filter(changed_at__lt=now - DRAFTS_KEPT)
+    locks.one_at_a_time(old.filter(state=Import.State.GONE), lambda source: source.delete())
+    changes.abandon(old.filter(state=Import.State.DRAFT))
+    changes.abandon(Import.objects.filter(state=Import.State.ARRIVING, changed_at__lt=now - ARRIVALS_KEPT))
+    if _waiting().exists():  # The job may have been given up.
+        changes.ask_for_work()
+
+
+jobs.every("tidy_imports", timedelta(days=1))
+
+
+def store(code: str) -> bool:
+    """Makes one try at a confirmed import. Returns False if it was superseded."""
+    run = uuid.uuid4()
+    if not Import.objects.filter(code=code, state=Import.State.STORING).update(
+        run=run, tries=F("tries") + 1, written=0
+    ):
+        return False
+    source = Import.objects.select_related("family").get(code=code)
+    ours = Import.objects.filter(code=code, state=Import.State.STORING, run=run)
+    old_games.delete(imports.games_of(source))
+    if source.tries > MOST_TRIES:
+        logger.error("The import %s failed %s times, and is a draft again.", code, MOST_TRIES)
+        return bool(ours.update(state=Import.State.DRAFT, has_failed=True))
+    try:
+        _Try(source, ours).make()
+    except _Superseded:
+        return False
+    return True
+
+
+class _Try:
+    def __init__(self, source: Import, ours: QuerySet[Import]) -> None:
+        self.source, self.ours = source, ours
+        self.zone = repeats.zone_of(source)
+        self.games = files.read_file(files.data_of(source.code), files.choices_of(source)).games
+        by_spelling = {spelling: name for name in source.names.all() for spelling in name.spellings}
+        spelled = {player.name for game in self.games for player in game.players if not player.bot}
+        self.names = {spelling: by_spelling[fold(spelling)] for spelling in spelled}
+
+    def make(self) -> None:
+        people = {spelling: Person(name.label, name.user_id) for spelling, name in self.names.items()}
+        repeated = repeats.among(self.games, source=self.source, people=people)
+        new = [game for game in self.games if game.key not in repeated]
+        if not self.ours.update(new_games=len(new), repeats=len(repeated)):
+            raise _Superseded
+        locks.in_short_transactions(
+            range(0, len(new), GAMES_AT_A_TIME),
+            lambda start: self._write(new[start : start + GAMES_AT_A_TIME], written=start),
+        )
+        self._show(new)
+
+    def _write(self, games: Sequence[reading.Game], *, written: int) -> None:
+        if not self.ours.filter(written=written).update(written=written + len(games)):
+            raise _Superseded
+        assert self.source.keeper_id  # An import whose keeper is deleted is abandoned.
+        rows = old_games.write(
+            [as_old_game(game, self.names, self.zone) for game in games], keeper_id=self.source.keeper_id
+        )
+        ImportedGame.objects.bulk_create(ImportedGame(game=row, source=self.source) for row in rows)
+        if family := self.source.family:
+            FamilyGame.objects.bulk_create(FamilyGame(game=row, family=family) for row in rows)
+
+    def _show(self, games: Sequence[reading.Game]) -> None:
+        played = Counter(self.names[each.name] for game in games for each in game.players if not each.bot)
+        for name, count in played.items():
+            name.games = count
+        Name.objects.bulk_update(played, ["games"])
+        with changes.locked(self.source.code) as source:
+            if not self.ours.exists():
+                raise _Superseded
+            if source.games.count() != len(games):
+                raise RuntimeError("Some of the import's games were deleted while it was being written.")
+            old_games.show(imports.games_of(source))
+            changes.save(source, state=Import.State.DONE, choices={}, matches={})
+
+
+def _waiting() -> QuerySet[Import]:
+    return Import.objects.filter(state__in=[Import.State.STORING, Import.State.CLEARING])
+
+
+def _clear(source: Import) -> None:
+    old_games.delete(imports.games_of(source))
+    _delete_file(source)
+    cleared = Import.objects.filter(pk=source.pk, state=Import.State.CLEARING)
+    cleared.update(state=Import.State.GONE, choices={}, matches={})
+
+
+def _delete_file(source: Import) -> None:
+    pieces = source.pieces.values_list("pk", flat=True)
+    locks.in_short_transactions(pieces, lambda pk: source.pieces.filter(pk=pk).delete())

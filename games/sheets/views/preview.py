@@ -1,0 +1,120 @@
+"""A draft's preview. It is one form, so that no button loses what else was changed."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from accounts.views.common import signed_in_user
+from games import refusals
+from games.sheets import files, forms
+from games.sheets.models import Import
+from games.sheets.reading import Game, Problem, Reading, Unreadable
+from games.sheets.selectors import repeats
+from games.sheets.selectors.matching import NO_ACCOUNT, Matching
+from games.sheets.services import drafts
+from games.views.common import posted_number
+from sevenup import limits
+
+PREVIEWS = limits.Limit("preview", "900 per hour", _("That is a lot of previews. Try again in an hour."))
+GAMES_A_PAGE = 10
+QUESTIONS_SHOWN = 20
+PROBLEMS_SHOWN = 20
+PLACES = {"page": "#games", "sheet": "#layout"}  # The buttons that turn a page, and where each leads.
+
+
+@dataclass(frozen=True)
+class Row:
+    game: Game
+    rounds: int
+    is_repeat: bool
+
+    @property
+    def best(self) -> int:
+        return max(player.total for player in self.game.players)
+
+
+def show(request: HttpRequest, draft: Import) -> HttpResponse:
+    PREVIEWS.spend(request.user.pk)
+    context: dict[str, object] = {"source": draft, "family": draft.family}
+    try:
+        reading, rounds = files.outline_of(draft)
+    except Unreadable as refusal:
+        return render(request, "sheets/unreadable.html", context | {"reason": str(refusal)})
+    matched = Matching(draft, reading.games)
+    repeated = repeats.among(reading.games, source=draft, people=matched.people)
+    rows = [Row(game, rounds[game.key], game.key in repeated) for game in reading.games]
+    days = [game.date for game in reading.games]
+    questions = reading.questions[:QUESTIONS_SHOWN]
+    context |= {
+        "reading": reading,
+        "choices": files.choices_of(draft),
+        "questions": questions,
+        "asked": {question.key for question in questions},
+        "problems": _one_for_each_cell(reading.problems)[:PROBLEMS_SHOWN],
+        "spoiled": len({problem.game for problem in reading.problems} - {None}),
+        "matching": matched,
+        "accounts": matched.account_options(),
+        "other_names": matched.name_options(),
+        "page": Paginator(rows, GAMES_A_PAGE).get_page(request.GET.get("page")),
+        "sheets": Paginator(reading.layouts, 1).get_page(request.GET.get("sheet")),
+        "first": min(days, default=None),
+        "last": max(days, default=None),
+        "with_rounds": sum(bool(row.rounds) for row in rows),
+        "totals_only": sum(not row.rounds for row in rows),
+        "repeats": len(repeated),
+        "new": len(rows) - len(repeated),
+    }
+    return render(request, "sheets/preview.html", context)
+
+
+def change(request: HttpRequest, draft: Import) -> HttpResponse:
+    user = signed_in_user(request)
+    PREVIEWS.spend(user.pk)
+    try:
+        revision = posted_number(request, "revision")
+        reading, before = files.outline_of(draft).reading, files.choices_of(draft)
+        choices = forms.posted_choices(request.POST, reading, before)
+        files.outline_of(draft, choices)  # Refuses choices with which the file can't be read at all.
+        matches = _posted_matches(request, Matching(draft, reading.games))
+        drafts.correct(code=draft.code, by=user.pk, revision=revision, choices=choices, matches=matches)
+        if "confirm" in request.POST:
+            if choices != before:
+                messages.info(request, _("This is how it reads now. Check it, then import."))
+            else:
+                _require_ready(reading)
+                drafts.confirm(code=draft.code, by=user.pk, revision=revision, games=reading.games)
+    except (refusals.Refusal, Unreadable) as refusal:
+        messages.error(request, str(refusal))
+        return redirect(draft)
+    return redirect(_way_back(request, draft))
+
+
+def _require_ready(reading: Reading) -> None:
+    if not reading.is_ready:
+        raise refusals.Refusal(_("Nothing was imported: the file still needs your attention."))
+
+
+def _posted_matches(request: HttpRequest, matched: Matching) -> dict[str, str]:
+    """Every name that the page showed, so that what is stored is what was seen."""
+    offered = {NO_ACCOUNT, *dict(matched.account_options()), *dict(matched.name_options())}
+    posted = {match.key: request.POST.get(f"match:{match.key}") for match in matched.matches}
+    if any(choice is not None and choice not in offered for choice in posted.values()):
+        raise refusals.Refusal(_("Someone whom you chose is no longer a member. Match the names again."))
+    return {key: str(choice) for key, choice in posted.items() if choice is not None}
+
+
+def _one_for_each_cell(problems: tuple[Problem, ...]) -> list[Problem]:
+    first = {problem.cell or problem: problem for problem in reversed(problems)}
+    return [problem for problem in problems if first[problem.cell or problem] is problem]
+
+
+def _way_back(request: HttpRequest, draft: Import) -> str:
+    """The form's address keeps the pages that were open, and a button may turn one."""
+    pages = {name: number for name in PLACES if (number := request.POST.get(name) or request.GET.get(name))}
+    place = next((anchor for name, anchor in PLACES.items() if name in request.POST), "#")
+    return reverse("sheets:import", args=[draft.code], query=pages) + place
