@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from django_stubs_ext import StrOrPromise
 
 from games.sheets.reading.values import Choices, Question
+from sevenup.text import tidy
 
 EXAMPLES = 3
 EXAMPLE_LENGTH = 40
@@ -31,5 +32,5 @@ def ask(
 
 
 def brief(text: str) -> str:
-    text = " ".join(text.split())
+    text = tidy(text[: 10 * EXAMPLE_LENGTH])
     return text if len(text) <= EXAMPLE_LENGTH else text[: EXAMPLE_LENGTH - 1] + "…"

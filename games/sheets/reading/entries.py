@@ -13,7 +13,7 @@ from games.sheets.reading.grids import Row
 from games.sheets.reading.plans import Columns, Plan, Strip
 from games.sheets.reading.tables import Block, is_summary_row
 from games.sheets.reading.values import NO_COLUMN, Cell, Choices, Kind, Unreadable
-from games.sheets.reading.vocabulary import Meaning, plain
+from games.sheets.reading.vocabulary import Meaning, meaning_of, plain
 
 FIGURES = (Meaning.CARDS, Meaning.BID, Meaning.TRICKS, Meaning.SCORE, Meaning.TOTAL)
 LABELS = (Meaning.DATE, Meaning.GAME, Meaning.ROUND, Meaning.CARDS)
@@ -69,6 +69,10 @@ class Group:
     )  # What an export says, and in which row.
 
 
+def _is_name(text: str) -> bool:
+    return bool(text.strip()) and meaning_of(text) is not PLAYER
+
+
 def title_date(block: Block, choices: Choices) -> tuple[Cell, str]:
     """Where a table with no column of dates has its date: in a title, its sheet's name, or a mend."""
     grid = block.table.grid
@@ -98,7 +102,7 @@ class BlockReader:
         self._labels = [plan.shared[meaning] for meaning in LABELS if meaning in plan.shared]
         # A meaning with no column points at the blank cell that is added to the end of each row.
         self._figures = [[strip.columns.get(meaning, -1) for meaning in FIGURES] for strip in plan.strips]
-        self._sums = [0] * len(plan.strips)
+        self._sums = self._scores = [0] * len(plan.strips)
         self._date: dt.date | Fault = Fault(block.row, NO_COLUMN, "")
         self._date_text = self._game = self._round = self._clock = ""
         self._time: dt.time | None = None
@@ -137,23 +141,20 @@ class BlockReader:
         ]
         date, name = texts[shared.get(DATE, -1)], texts[shared.get(PLAYER, -1)]
         has_figures = filled and any(cells.figure(text) is not None for text in reversed(texts))
-        if not has_figures and not (filled and (dates.readings(date) or self._is_known(name))):
+        if not has_figures and not (filled and (dates.readings(date) or _is_name(name))):
             self._read_aside(number, texts)
             return False
-        if plan.kind is Kind.WIDE and self._is_sum(number, texts):
+        if PLAYER not in shared and self._is_sum(number, texts):
             return False
         self._read_labels(number, texts)
         for strip, columns in filled:
             self._group(number, texts, strip).entries.append(self._entry(number, texts, strip, columns))
         return True
 
-    def _is_known(self, name: str) -> bool:
-        return bool(name) and any(name == known for known, _bot in self._people)
-
     def _read_aside(self, number: int, texts: list[str]) -> None:
         """A row with no scores may still give the date, or the game, of those below."""
         shared = self.plan.shared
-        if texts[shared.get(PLAYER, -1)].strip():
+        if _is_name(texts[shared.get(PLAYER, -1)]):
             if self.plan.kind is Kind.LONG and not texts[shared[Meaning.SCORE]].strip():
                 self.unscored.append(number)
             self._read_labels(number, texts)
@@ -164,12 +165,20 @@ class BlockReader:
             self._set_date(texts[column], number, column)
 
     def _is_sum(self, number: int, texts: list[str]) -> bool:
-        scores = [int(cells.figure(texts[strip.columns[Meaning.SCORE]]) or 0) for strip in self.plan.strips]
-        if DATE in self.plan.shared and cells.is_blank(texts[self.plan.shared[DATE]]):
-            if scores == self._sums and len(self.groups) > 1:
+        """Whether a row with no label adds up those above it or, on paper, repeats the last totals."""
+        plan = self.plan
+        scores = [
+            int(cells.figure(texts[score]) or 0) for _cards, _bid, _tricks, score, _total in self._figures
+        ]
+        labels = self._labels + [bid for _cards, bid, *_rest in self._figures]
+        if self._labels and all(cells.is_blank(texts[column]) for column in labels):
+            is_repeat = scores == self._scores
+            if (plan.has_rounds and is_repeat) or (scores == self._sums and self._sums != self._scores):
                 self.sums.append(number)
                 return True
+        if plan.kind is Kind.WIDE and DATE in plan.shared and cells.is_blank(texts[plan.shared[DATE]]):
             self.undated.append(number)
+        self._scores = scores
         self._sums = [before + score for before, score in zip(self._sums, scores, strict=True)]
         return False
 

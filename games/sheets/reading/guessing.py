@@ -114,7 +114,10 @@ class Guesser:
         if has[Meaning.BID] + compound[Meaning.BID] > 1:
             return Kind.PAPER
         if unknown < 2 and has[Meaning.SCORE] < 2:
-            return LEFT_OUT
+            # With a needed column missing, it is better to say which than to leave the table out.
+            if has[Meaning.BID]:
+                return Kind.ROUNDS
+            return Kind.LONG if has[Meaning.GAME] and (has_scores or has_names) else LEFT_OUT
         if not in_rounds:
             return Kind.WIDE
         if not has[Meaning.DATE] or (has[Meaning.ROUND] and (has[Meaning.CARDS] or has[Meaning.GAME])):

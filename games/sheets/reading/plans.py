@@ -1,5 +1,6 @@
 """Settles how a table is to be read, from the guesses and a person's answers."""
 
+import re
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
@@ -39,6 +40,8 @@ MEANING_LABELS = {
     Meaning.RULES: gettext_lazy("House rules (from an export)"),
     Meaning.LENGTH: gettext_lazy("Shortened game (from an export)"),
 }
+
+INITIALS = re.compile(r"[B-DF-HJ-NP-TV-XZ]{2,3}")
 
 Columns = dict[Meaning, int]
 
@@ -137,6 +140,11 @@ def _lay_out(plan: Plan, meanings: dict[int, Meaning]) -> None:
         plan.refuse(plan.table.row, 0, _("No column has the players’ names. Say which one does."))
     elif not any(map(plan.has, SCORES)) and not (plan.has(Meaning.BID) and plan.has(Meaning.TRICKS)):
         plan.refuse(plan.table.row, 0, _("No column has scores. Say which one does."))
+    elif any(map(plan.has, SCORES)):
+        for strip in plan.strips:
+            if strip.columns.keys().isdisjoint(SCORES):
+                cause = _("No column has the scores of %(name)s.") % {"name": brief(strip.name)}
+                plan.refuse(plan.table.row, max(strip.columns.values()), cause)
 
 
 def _players(plan: Plan, meanings: dict[int, Meaning]) -> list[Strip]:
@@ -179,4 +187,4 @@ def _capitalised(name: str, row: list[str]) -> str:
     text = "".join(row)
     if not (text.isupper() or text.islower()):
         return name
-    return " ".join(word if len(word) < 3 and word.isupper() else word.capitalize() for word in name.split())
+    return " ".join(word if INITIALS.fullmatch(word) else word.capitalize() for word in name.split())

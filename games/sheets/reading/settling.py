@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from games.rules.house import HouseRules
 from games.sheets.reading import fitting, limits
 from games.sheets.reading.asking import brief
-from games.sheets.reading.cells import BadCell
+from games.sheets.reading.cells import BadCell, oddness
 from games.sheets.reading.entries import Entry, Fault, Group
 from games.sheets.reading.exported import rules_from
 from games.sheets.reading.fitting import Clue, Line, NoFit
@@ -151,6 +151,8 @@ def _with_rounds(group: Group, key: str, date: dt.date, style: Style, stated: Ho
     entries = in_order(group.entries)
     seats = {person: seat for seat, person in enumerate(by_player(group.entries))}
     played = by_player(entries)
+    if not group.plan.is_export:
+        _check_names(played)
     players = [_tally(played[person], style, group.plan.is_export) for person in seats]
     lines = _lines(entries, seats)
     if Meaning.ROUND not in group.plan.shared:
@@ -171,7 +173,7 @@ def _with_rounds(group: Group, key: str, date: dt.date, style: Style, stated: Ho
 
 def _tally(entries: list[Entry], style: Style, is_export: bool) -> Player:
     """Adds up one player's rounds, and leaves each entry with that round's points as its score."""
-    first, last = entries[0], entries[-1]
+    first, last = _best_spelled(entries), entries[-1]
     is_running = any(entry.total not in (None, last.total) for entry in entries)
     if last.total and len(entries) > 1 and not is_running and SCORE not in last.columns:
         return _player(first, last.total)  # The game's total, and no round's points.
@@ -192,6 +194,25 @@ def _tally(entries: list[Entry], style: Style, is_export: bool) -> Player:
         names = {"name": brief(last.person.name), "sum": total, "total": last.total}
         raise Spoiled(last.at(TOTAL, _("The points of %(name)s add up to %(sum)d, not %(total)d.") % names))
     return _player(first, total, head_start)
+
+
+def _best_spelled(entries: list[Entry]) -> Entry:
+    counts = Counter(entry.person.name for entry in entries)
+    name = min(counts, key=lambda name: (-counts[name], *oddness(name))) if len(counts) > 1 else ""
+    return next((entry for entry in entries if entry.person.name == name), entries[0])
+
+
+def _check_names(played: dict[str, list[Entry]]) -> None:
+    """Someone who plays only the round that another misses is more likely a slip in typing that name."""
+    rounds = {entry.round for entries in played.values() for entry in entries}
+    for stray, *others in played.values():
+        if others or len(rounds) < 3 or Meaning.PLAYER not in stray.columns:
+            continue
+        for entries in played.values():
+            if rounds - {entry.round for entry in entries} == {stray.round}:
+                names = {"name": brief(stray.person.name), "other": brief(entries[0].person.name)}
+                cause = _("%(name)s plays only this round, and %(other)s misses it. Is the name misspelled?")
+                raise Spoiled(stray.at(Meaning.PLAYER, cause % names))
 
 
 def _head_start(entries: list[Entry], is_export: bool) -> int:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from django.utils.translation import gettext as _
+
 from games.sheets.reading.entries import Entry, Fault, Group
 from games.sheets.reading.values import Kind
 from games.sheets.reading.vocabulary import Meaning
@@ -24,19 +26,35 @@ def first_cell(entry: Entry, kind: Kind | None) -> tuple[int, int]:
 
 
 def _rejoined(groups: list[Group]) -> list[Group]:
-    """A lone row with a bad date spoils the game beside it, which would otherwise be taken without it."""
-    kept = []
+    """A lone row with a wrong date or game spoils the game beside it, which mustn't be taken without it."""
+    kept: list[Group] = []
     for index, group in enumerate(groups):
-        if isinstance(group.date, Fault) and len(group.entries) == 1 and Meaning.PLAYER in group.plan.shared:
-            stray = group.entries[0]
-            beside = [*kept[-1:], *groups[index + 1 : index + 2]]
-            homes = [g for g in beside if g.label == group.label and turn(stray) not in map(turn, g.entries)]
-            if homes:
-                stray.fault = group.date
-                homes[0].entries = sorted([*homes[0].entries, stray], key=lambda entry: entry.row)
-                continue
-        kept.append(group)
+        is_lone = len(group.entries) == 1 and group.plan.kind in (Kind.LONG, Kind.ROUNDS)
+        beside = [*kept[-1:], *groups[index + 1 : index + 2]] if is_lone else []
+        home = next((other for other in beside if _could_hold(other, group)), None)
+        if home is None:
+            kept.append(group)
+            continue
+        stray = group.entries[0]
+        if isinstance(group.date, Fault):
+            stray.fault = group.date
+        elif group.label != home.label:
+            stray.fault = stray.at(Meaning.GAME, _("No other row is of this game."))
+        else:
+            stray.fault = stray.at(Meaning.DATE, _("No other row of this game has this date."))
+        home.entries = sorted([*home.entries, stray], key=lambda entry: entry.row)
     return kept
+
+
+def _could_hold(game: Group, lone: Group) -> bool:
+    is_like = game.label == lone.label or game.date == lone.date
+    is_told_apart = game.label != lone.label or Meaning.DATE in game.plan.shared
+    return (
+        is_like
+        and is_told_apart
+        and len(game.entries) > 1
+        and turn(lone.entries[0]) not in map(turn, game.entries)
+    )
 
 
 def _split(group: Group) -> list[list[Entry]]:

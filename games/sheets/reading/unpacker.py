@@ -136,7 +136,9 @@ def main() -> int:
         return Fault.PASSWORD
     except MemoryError:
         return Fault.EXTENT
-    except (CalamineError, BadZipFile, zlib.error, EOFError):
+    except CalamineError as error:
+        return Fault.EXTENT if "limit" in str(error).lower() else Fault.DAMAGED
+    except (BadZipFile, zlib.error, EOFError):
         return Fault.DAMAGED
     return 0
 
