@@ -187,5 +187,5 @@ def _explain(status: int, detail: str) -> str:
             ) % {"cell": detail[:20], "rows": limits.MOST_ROWS, "columns": limits.MOST_COLUMNS}
         case Fault.EXTENT:
             return too_large()
-    logger.warning("Opening a workbook ended with status %s: %r", status, detail[-1000:])
+    logger.warning("Opening a workbook ended with status %s: %r", status, detail[:1000])
     return _("That workbook is damaged, or too large to open. Save it as CSV, and try that.")

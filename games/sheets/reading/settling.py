@@ -84,7 +84,8 @@ def _player(entry: Entry, total: int | None, head_start: int = 0) -> Player:
         entry.person.bot,
         entry.person.who,
         head_start,
-        "mostly_by_bot" in entry.marks,
+        mostly_by_bot="mostly_by_bot" in entry.marks,
+        was_coached="was_coached" in entry.marks,
     )
 
 

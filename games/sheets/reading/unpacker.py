@@ -26,10 +26,12 @@ from python_calamine import (
 )
 
 MOST_MEMORY = 1024**3
-CHUNK = 1024**2
+CHUNK, OVERLAP = 1024**2, 4096
 ERROR_CELL = b' t="e"'
 # A filled cell from column JA or row 400,000 on. Nearer ones are laid out first, and then measured.
 FAR_CELL = re.compile(rb' r="((?:[J-Z]|[A-Z]{2})[A-Z]\d+|[A-Z]+(?:[4-9]|\d\d)\d{5})"[^<>/]*><(?!/)')
+# In OpenDocument, a filled row that is repeated as often.
+REPEATED_ROW = re.compile(rb'rows-repeated="(?:[4-9]|\d\d)\d{5}"(?:(?!table-row).){0,2000}?value-type', re.S)
 
 
 class Limits(NamedTuple):
@@ -82,15 +84,17 @@ def _checked(data: bytes, limits: Limits) -> bytes:
         if sum(member.file_size for member in archive.infolist()) > limits.unpacked_bytes:
             raise Refused(Fault.UNPACKED_BYTES)
         for name in archive.namelist():
-            if not name.startswith("xl/worksheets/"):
+            if not name.startswith(("xl/worksheets/", "content.xml")):
                 continue
             with archive.open(name) as member:
                 chunk = b""
                 while more := member.read(CHUNK):
-                    chunk = chunk[-200:] + more
+                    chunk = chunk[-OVERLAP:] + more
                     has_errors = has_errors or ERROR_CELL in chunk
                     if far := FAR_CELL.search(chunk):
                         raise Refused(Fault.EXTENT, far[1].decode())
+                    if REPEATED_ROW.search(chunk):
+                        raise Refused(Fault.EXTENT)
         return _with_errors_as_text(archive) if has_errors else data
 
 
@@ -136,9 +140,7 @@ def main() -> int:
         return Fault.PASSWORD
     except MemoryError:
         return Fault.EXTENT
-    except CalamineError as error:
-        return Fault.EXTENT if "limit" in str(error).lower() else Fault.DAMAGED
-    except (BadZipFile, zlib.error, EOFError):
+    except (CalamineError, BadZipFile, zlib.error, EOFError):
         return Fault.DAMAGED
     return 0
 

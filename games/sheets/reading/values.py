@@ -103,6 +103,7 @@ class Player(Struct, frozen=True):
     )
     head_start: int = 0  # Points that no round gave them, which `total` includes.
     mostly_by_bot: bool = False  # Only an export says.
+    was_coached: bool = False  # Only an export says.
 
 
 class Round(Struct, frozen=True, gc=False):

@@ -181,7 +181,7 @@ def test_an_export_is_taken_at_its_word():
     found = reading(
         "Game,Date,Time,Player,Bot,Round,Cards,Bid,Taken,Points,Total,Rules,Note\n"
         "abc,2021-03-07,20:15:07+01:00,Total,,1,1,1,1,6,6,bonus=5 forehead=true,coached ended_early\n"
-        "abc,2021-03-07,20:15:07+01:00,'007,,1,1,1,0,0,0,,dealer by_bot mostly_by_bot\n"
+        "abc,2021-03-07,20:15:07+01:00,'007,,1,1,1,0,0,0,,dealer by_bot mostly_by_bot was_coached\n"
         "abc,2021-03-07,20:15:07+01:00,Ada,easy,1,1,,,,4,,\n"
         "def,2021-03-07,00:00:00+01:00,Zoë,,,,,,,91,standard,\n"
         "def,2021-03-07,00:00:00+01:00,Zoe,,,,,,,-3,,\n"
@@ -189,7 +189,7 @@ def test_an_export_is_taken_at_its_word():
     first, second = found.games
     assert first.players == (
         Player("Total", 6, who="Total"),
-        Player("007", 0, who="007", mostly_by_bot=True),
+        Player("007", 0, who="007", mostly_by_bot=True, was_coached=True),
         Player("Ada", 4, "easy", "Ada", head_start=4),
     )
     assert first.rounds == (Round(1, (1, 1, None), (1, 0, None), (6, 0, None), dealer=1, by_bot=(1,)),)
