@@ -19,6 +19,7 @@ class Login:
     session_key: str
     password_hash: str  # The user's session_secret, which for most is just that.
     is_staff: bool
+    language: str = ""
 
 
 def read_login(session_key: str | None) -> Login | None:
@@ -29,7 +30,7 @@ def read_login(session_key: str | None) -> Login | None:
     user = get_user(request)
     if not isinstance(user, User):
         return None
-    return Login(user.pk, session_key, user.session_secret, user.is_staff)
+    return Login(user.pk, session_key, user.session_secret, user.is_staff, user.language)
 
 
 def still_valid(logins: Collection[Login]) -> set[Login]:

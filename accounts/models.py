@@ -63,6 +63,9 @@ class User(AbstractUser):
     photo_key = models.CharField(max_length=16, default="", db_default="", editable=False)
     picture = models.CharField(max_length=16, default="", db_default="", editable=False)
 
+    # One of the site's LANGUAGES, or blank until a browser of theirs has been seen.
+    language = models.CharField(max_length=16, default="", db_default="", editable=False)
+
     theme = models.CharField(_("colours"), max_length=6, choices=Theme, default=Theme.DEVICE)
     large_print = models.BooleanField(_("large print"), default=False)
     four_colours = models.BooleanField(_("a colour for each suit"), default=False)

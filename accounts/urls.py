@@ -1,6 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
+from accounts import language
 from accounts.views import devices, entry, links, settings
 
 app_name = "accounts"
@@ -12,6 +13,7 @@ urlpatterns = [
     path("reset/<uidb64>/<token>/", entry.ResetPasswordView.as_view(), name="reset"),
     path("settings/", settings.account, name="settings"),
     path("preferences/", settings.preferences, name="preferences"),
+    path("language/", language.choose, name="language"),
     path("password/", settings.password, name="password"),
     path("devices/", devices.device_list, name="devices"),
     path("users/<int:user_id>/link/", links.make_link, name="make_link"),

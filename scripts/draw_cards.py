@@ -1,4 +1,6 @@
-"""Draws the deck into static/img/cards.svg. Run it after changing a shape here.
+"""Draws the deck into static/img/cards.svg, and again for each language with its own letters.
+
+Run it after changing a shape here.
 
 The sprite holds #TH (a card, 100 by 140), #big-TH (the same for small sizes), #back, and #C #D #H #S
 (a suit alone, square). Suits take `currentColor`, so a stylesheet chooses two colours or four.
@@ -38,6 +40,15 @@ RANKS = {
     "K": "M-5.5-11V11M6-11-5.5 3M-1-2 7 11",
     "A": "M-7.5 11 0-11 7.5 11M-5 5H5",
 }
+
+LETTERS = {
+    "B": "M-5.5-1H0C9.5-1 9.5 11 0 11H-5.5V-11H-.5C7.5-11 7.5-1-.5-1",
+    "D": "M-6-11H-2C10-11 10 11-2 11H-6Z",
+    "R": "M-5.5 11V-11H0C8.5-11 8.5 1 0 1H-5.5M0 1 6.5 11",
+    "V": "M-7.5-11 0 11 7.5-11",
+}
+# Each file's letters for the jack, queen and king, where they aren't the English ones.
+PACKS = {"cards": {}, "cards-de": {"J": "B", "Q": "D"}, "cards-fr": {"J": "V", "Q": "D", "K": "R"}}
 
 # A negative size is upside down.
 PIP_SIZES = (8, 18, -18, 21, -21, 28, -28, 40, 58, 94)
@@ -257,7 +268,8 @@ def back() -> str:
     )
 
 
-def sprite() -> str:
+def sprite(letters: dict[str, str] | None = None) -> str:
+    strokes = RANKS | {rank: LETTERS[letter] for rank, letter in (letters or {}).items()}
     parts = [
         f'<rect id="blank" x=".5" y=".5" width="99" height="139" rx="8" fill="{WHITE}" stroke="#c4bda9"/>',
         f'<path id="frame" d="{COURT_FRAME}" fill="{CREAM}" stroke="{GOLD}" stroke-width=".8"/>',
@@ -270,7 +282,7 @@ def sprite() -> str:
         *(
             f'<path id="r{rank}" d="{course}" fill="none" stroke="currentColor" '
             f'stroke-width="3.7" {ROUNDED}/>'
-            for rank, course in RANKS.items()
+            for rank, course in strokes.items()
         ),
     ]
     symbols = [
@@ -284,4 +296,5 @@ def sprite() -> str:
 
 
 if __name__ == "__main__":
-    (IMAGES / "cards.svg").write_text(sprite(), encoding="utf-8")
+    for name, letters in PACKS.items():
+        (IMAGES / f"{name}.svg").write_text(sprite(letters), encoding="utf-8")

@@ -10,8 +10,10 @@ from typing import Any
 from urllib.parse import unquote
 
 from daphne.http_protocol import WebRequest
+from django.http import parse_cookie
+from django.utils import translation
 
-from sevenup import bodies, views
+from sevenup import bodies, languages, views
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +61,10 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
     def _refuse(self) -> None:
         logger.info("Refused a request whose body is over %s bytes.", self.most_bytes)
         self.is_refused = True
-        page = views.too_large(self.most_bytes)
+        cookies, wanted = (self.getHeader(name) or b"" for name in (b"Cookie", b"Accept-Language"))
+        language = languages.of_browser(parse_cookie(cookies.decode("latin-1")), wanted.decode("latin-1"))
+        with translation.override(language):
+            page = views.too_large(self.most_bytes)
         page["Content-Length"] = len(page.content)
         page["Connection"] = "close"
         self.transport.write(b"HTTP/1.1 413 Content Too Large\r\n" + page.serialize())

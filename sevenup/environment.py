@@ -13,6 +13,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 import dj_database_url
 import platformdirs
 import tzlocal
+from django.conf.locale import LANG_INFO
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
@@ -217,3 +218,10 @@ def time_zone() -> str:
         raise ImproperlyConfigured(
             f"SEVENUP_TIME_ZONE must be a name like Europe/London, not {given!r}."
         ) from None
+
+
+def languages(translated: list[str], *, own: str) -> list[tuple[str, str]]:
+    """The languages on offer, with their own names. The site's own replaces its base, as en-gb does en."""
+    codes = [own if own.partition("-")[0] == code else code for code in translated]
+    named = [(code, LANG_INFO.get(code) or LANG_INFO.get(code.partition("-")[0])) for code in (*codes, own)]
+    return list({code: str(info.get("name_local", code)) if info else code for code, info in named}.items())

@@ -3,8 +3,11 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.templatetags.static import static
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
+
+from sevenup import languages
 
 
 @require_safe
@@ -19,10 +22,15 @@ def manifest(request: HttpRequest) -> HttpResponse:
         for size in (192, 512)
         for purpose in ("any", "maskable")
     ]
+    # A browser fetches this without its cookies, so the page names the language.
+    language = languages.offered(request.GET.get("language")) or translation.get_language()
+    with translation.override(language):
+        tagline = _("Your family’s card table")
     description = {
         "name": "7-Up",
         "short_name": "7-Up",
-        "description": _("Your family’s card table"),
+        "description": tagline,
+        "lang": language,
         "id": "/",
         "start_url": "/",
         "display": "standalone",

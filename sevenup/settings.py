@@ -36,7 +36,7 @@ NETWORK_URL = ""  # `serve` fills this in when it listens on the home network.
 ALLOWED_HOSTS = [_site_host, "localhost", "127.0.0.1", "[::1]"] if _site else ["*"]
 
 _https = SITE_URL.startswith("https:")
-SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _https
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _https else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
 SECURE_SSL_HOST = _site_host_and_port if _https else None  # A proxy may drop the port from Host.
@@ -48,6 +48,9 @@ SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if _site else []
 COOKIE_PREFIX = environment.cookie_prefix(SECRET_KEY)  # See sevenup/cookies.py.
 LANGUAGE_COOKIE_NAME = f"{COOKIE_PREFIX}language"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_HTTPONLY = True
+LANGUAGE_COOKIE_SAMESITE = "Lax"
 MESSAGE_STORAGE = "sevenup.cookies.MessageStorage"
 CSRF_FAILURE_VIEW = "sevenup.views.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024  # Also caps a whole body, unless its view has a `body_limit`.
@@ -78,6 +81,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "django.middleware.locale.LocaleMiddleware",  # First, since any of the next may answer with a page.
     "sevenup.middleware.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
@@ -88,6 +92,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.language.OwnLanguageMiddleware",
     "accounts.middleware.StaySignedInMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -139,7 +144,8 @@ globals().update(environment.smtp())
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = environment.text("SEVENUP_EMAIL_FROM", f"sevenup@{_site_host}")
 
-LANGUAGE_CODE = environment.text("SEVENUP_LANGUAGE", "en").lower()
+LANGUAGE_CODE = environment.text("SEVENUP_LANGUAGE", "en").lower()  # For whoever wants none of the LANGUAGES.
+LANGUAGES = environment.languages(["en", "es", "fr", "de"], own=LANGUAGE_CODE)
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = environment.time_zone()
 

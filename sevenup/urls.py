@@ -2,12 +2,11 @@ from django.contrib import admin
 from django.urls import include, path
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import RedirectView
-from django.views.i18n import JavaScriptCatalog
 
 from accounts.forms import AdminSignInForm
 from games.call import views as call_views
 from games.views import my_data
-from sevenup import install, probe, views
+from sevenup import install, probe, script_words, views
 from sevenup.status import page as status_page
 
 admin.site.site_header = admin.site.site_title = _("7-Up admin")
@@ -36,7 +35,7 @@ urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
     path("probe/", probe.page, name="probe"),
     path("connection/", views.why_no_socket, name="why_no_socket"),
-    path("translations.js", JavaScriptCatalog.as_view(packages=["sevenup"]), name="translations"),
+    path("translations.js", script_words.catalogue, name="translations"),
     path("manifest.webmanifest", install.manifest, name="manifest"),
     path("service-worker.js", install.service_worker, name="service_worker"),
     path("favicon.ico", install.favicon, name="favicon"),

@@ -6,12 +6,14 @@ from django.conf import settings
 from django.core import mail
 from django.db import transaction
 from django.template.loader import render_to_string
+from django.utils import translation
 from django.utils.encoding import force_bytes
 from django.utils.http import urlsafe_base64_encode
 
 from accounts.models import MailOutage, User
 from accounts.signals import reset_requested
 from accounts.tokens import reset_tokens
+from sevenup import languages
 
 
 @transaction.atomic
@@ -32,9 +34,11 @@ def send_reset(*, user_id: int) -> None:
         "uid": urlsafe_base64_encode(force_bytes(user.pk)),
         "token": reset_tokens.make_token(user),
     }
-    subject = render_to_string("accounts/reset_subject.txt", context).strip()
+    with translation.override(languages.of_person(user.language)):
+        subject = render_to_string("accounts/reset_subject.txt", context).strip()
+        text = render_to_string("accounts/reset_mail.txt", context)
     try:
-        mail.send_mail(subject, render_to_string("accounts/reset_mail.txt", context), None, [user.email])
+        mail.send_mail(subject, text, None, [user.email])
     except smtplib.SMTPRecipientsRefused as refused:
         # Its own text holds the address, which would outlive the account in the job's row and the log.
         ((code, _words),) = refused.recipients.values()

@@ -2,12 +2,14 @@
 
 import secrets
 
+from django.conf import settings
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
+from django.utils import translation
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -129,7 +131,8 @@ def set_active(people: QuerySet[User], *, active: bool) -> int:
 def erase(user: User) -> None:
     """Removes an account that holds no seats, and its name from the admin's history."""
     about = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(User), object_id=user.pk)
-    about.update(object_repr=_("A deleted account"))
+    with translation.override(settings.LANGUAGE_CODE):  # Django's log holds words, and they are for admins.
+        about.update(object_repr=_("A deleted account"))
     # Django's own messages are JSON lists that name only fields. One in words may name the person.
     about.exclude(change_message__startswith="[").update(change_message="")
     User.objects.filter(pk=user.pk).delete()

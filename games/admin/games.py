@@ -153,7 +153,7 @@ class GameAdmin(PlainAdmin[Game]):
         return " ".join(words.departures(game.house)) or str(_("None"))
 
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
-        table = cache.get_table(kwargs["obj"].code)
+        table = cache.get_table(kwargs["obj"].code).worded()
         context.update(
             seats=list(zip(table.seats, table.totals, strict=True)),
             sheet=table.sheet,

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from accounts.models import User
 from accounts.services import devices
@@ -13,6 +13,7 @@ from games import jobs
 from games.alerts import gazes, mail, push
 from games.alerts.models import Alert, Subscription, Wishes
 from games.alerts.topics import Message, topics
+from sevenup import languages
 
 TELL, PUSH, MAIL = "alert", "alert_push", "alert_mail"
 MOST_IN_A_DAY = 20  # For one person, on one topic.
@@ -78,7 +79,8 @@ def deliver_push(*, alert_id: int, subscription_id: int) -> None:
 def deliver_mail(*, alert_id: int) -> None:
     alert = Alert.objects.filter(pk=alert_id).first()
     if alert and (message := _message_now(alert)) and mail.reaches(alert.user.alert_wishes):
-        mail.send(alert.user.alert_wishes, message)
+        with translation.override(languages.of_person(alert.user.language)):
+            mail.send(alert.user.alert_wishes, message)
 
 
 def _has_had_enough(user: User, topic: str, subject: str, occasion: str) -> bool:
@@ -98,7 +100,8 @@ def _message_now(alert: Alert) -> Message | None:
     keen = wanting(alert.topic, [alert.user_id])
     if not keen or keen[0].is_quiet_at(timezone.now()):
         return None
-    message = topics[alert.topic].word(alert)
+    with translation.override(languages.of_person(alert.user.language)):
+        message = topics[alert.topic].word(alert)
     if message is None or _time_left(alert, message) <= timedelta(0):
         return None
     return None if gazes.is_looking(alert.user_id, message.shown_on) else message

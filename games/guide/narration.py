@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 
 from games import rules
 from games.guide.lessons import LEARNER
-from games.table.reasons import card_name, suit_name
+from games.table.card_words import forms, suit_name
 from games.table.state import Score
 
 
@@ -16,7 +16,7 @@ def of_move(seat: int, move: rules.Move, names: Sequence[str]) -> str:
         text = _("You bid %(bid)s.") if seat == LEARNER else _("%(name)s bids %(bid)s.")
         return text % {"name": names[seat], "bid": move}
     text = _("You play the %(card)s.") if seat == LEARNER else _("%(name)s plays the %(card)s.")
-    return text % {"name": names[seat], "card": card_name(move)}
+    return text % {"name": names[seat], **forms("card", [move])}
 
 
 def of_turn_to_play(round_: rules.Round, names: Sequence[str]) -> tuple[str, rules.Card | None]:
@@ -26,16 +26,16 @@ def of_turn_to_play(round_: rules.Round, names: Sequence[str]) -> tuple[str, rul
         if round_.tricks:
             return _("You won the trick, so you lead the next one. Tap any card."), None
         text = _("You play first, which is called leading. Tap your %(card)s.")
-        return text % {"card": card_name(first)}, first
+        return text % forms("card", [first]), first
 
     lead = round_.trick[0]
     blanks = {"name": names[lead.seat], "suit": suit_name(rules.suit_of(lead.card))}
     if round_.restriction():
         text = _("%(name)s led %(suit)s. If you have that suit, you must follow it, so tap your %(card)s.")
-        return text % {**blanks, "card": card_name(first)}, first
+        return text % {**blanks, **forms("card", [first])}, first
     if trump := next((card for card in round_.hand(LEARNER) if rules.suit_of(card) == round_.trump), None):
         text = _("%(name)s led %(suit)s. You have none, so any card will do. Try your trump, the %(card)s.")
-        return text % {**blanks, "card": card_name(trump)}, trump
+        return text % {**blanks, **forms("card", [trump])}, trump
     # No deal comes to this in its first trick.
     text = _("%(name)s won, and so led next. You have no %(suit)s to follow with, so tap any card.")
     return text % blanks, None
@@ -47,13 +47,13 @@ def of_trick(trick: rules.Trick, names: Sequence[str]) -> str:
     best = dict(trick.plays)[trick.winner]
     highest = max((play.card for play in trick.plays), key=rules.rank_of)
     if rules.suit_of(best) != led:
-        why = _("The %(best)s is a trump, so it beats even the %(highest)s.")
+        why = _("The %(best_card)s is a trump, so it beats even the %(card)s.")
     elif rules.rank_of(highest) > rules.rank_of(best):
-        why = _("The %(highest)s is higher, but it can’t win, because %(suit)s were led.")
+        why = _("The %(card)s is higher, but it can’t win, because %(suit)s were led.")
     else:
-        why = _("The %(best)s is the highest card of the suit that was led.")
+        why = _("The %(best_card)s is the highest card of the suit that was led.")
     who = _("You win the trick!") if trick.winner == LEARNER else _("%(name)s wins the trick.")
-    blanks = {"best": card_name(best), "highest": card_name(highest), "suit": suit_name(led)}
+    blanks = {**forms("best_card", [best]), **forms("card", [highest]), "suit": suit_name(led)}
     return f"{who % {'name': names[trick.winner]}} {why % blanks}"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass, field
 
 from django.db import connection, transaction
+from django.utils import translation
 
 from accounts.logins import Login, still_valid
 from games.live import admission, database
@@ -23,6 +24,7 @@ class QueuedMove:
     login: Login | None
     make: Callable[[], object]  # A service call, which runs under a savepoint of its own.
     done: asyncio.Future[None] = field(default_factory=asyncio.Future)
+    language: str = field(default_factory=translation.get_language)  # Its sender's, for a refusal.
 
 
 Faults = dict[QueuedMove, Exception | None]
@@ -72,6 +74,7 @@ class Batches:
                 self._spawn(self._write_alone(move))
 
     async def _write_alone(self, move: QueuedMove) -> None:
+        translation.activate(move.language)  # This task may have been started by another's move.
         try:
             await database.run(admission.require_login, move.login)
             await database.run(move.make)
@@ -88,6 +91,7 @@ def commit_together(batch: Sequence[QueuedMove]) -> Faults:
     free = _lock_free_games({move.table.id for move in batch})
     faults: Faults = {}
     for move in batch:
+        translation.activate(move.language)
         if move.login and move.login not in valid:
             faults[move] = admission.LoginEnded()
         elif move.table.id in free:

@@ -9,6 +9,7 @@ from urllib.parse import parse_qs
 import msgspec
 from autobahn.exception import Disconnected
 from django.conf import settings
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts.logins import Login
@@ -23,6 +24,7 @@ from games.services import play, take_backs, talk
 from games.table import frames, showing
 from games.table.policy import NOTHING
 from games.table.state import Table
+from sevenup import languages
 from sevenup.limits import network_of
 
 logger = logging.getLogger(__name__)
@@ -54,6 +56,8 @@ class TableConsumer(DirectConsumer):
         self.hand_free = query.get("view") == ["tv"]
         self.expects_seat = query.get("as") == ["player"]
         self.is_resuming = "resume" in query
+        wanted = dict(scope["headers"]).get(b"accept-language", b"").decode("latin-1")
+        self.language = languages.of_browser(scope["cookies"], wanted)
         await self.accept()  # Even to turn it away: a browser learns nothing from a refused handshake.
         try:
             await self.sit_down(
@@ -73,6 +77,9 @@ class TableConsumer(DirectConsumer):
         self.login, table = await database.run(
             admission.check, code=code, session_key=session_key, address=address, as_player=self.expects_seat
         )
+        if self.login:
+            self.language = languages.offered(self.login.language) or self.language
+        translation.activate(self.language)  # It holds for this socket's task, and those that it starts.
         self.holder = self.login.user_id if self.login else address
         if settings.RATE_LIMITS and self.runtime.sockets_held[self.holder] >= admission.SOCKETS_PER_USER:
             raise admission.TurnedAway(TOO_MANY)
@@ -138,7 +145,7 @@ class TableConsumer(DirectConsumer):
                 view = await database.run(
                     coaching.view_to_coach, code=table.code, user_id=self.player_id, step=step
                 )
-                self.runtime.spawn(self.send_advice(view, step, [seat.name for seat in table.seats]))
+                self.runtime.spawn(self.send_advice(view, step, [seat.worded_name for seat in table.seats]))
 
     async def send_advice(self, view: SeatView, step: int, names: Sequence[str] = ()) -> None:
         """A task of its own, so that the socket answers pings and moves while the coach thinks."""
@@ -175,15 +182,21 @@ class TableConsumer(DirectConsumer):
         if not admission.may_see(table, self.login):
             await self.dismiss(NOT_ALLOWED)
             return
-        seat, self.shown_may = table.seat_of(self.player_id), self.room.policy.may(self.player_id)
-        if seat:
+        self.shown_may = self.room.policy.may(self.player_id)
+        with translation.override(self.language):  # The task that brings a state serves every socket.
+            state = self.own_state(table, public)
+        await self.send_frame(state)
+        await self.show_talk(table, is_player=table.is_in_company(self.player_id))
+
+    def own_state(self, table: Table, public: frames.StateFrame) -> frames.StateFrame:
+        if seat := table.seat_of(self.player_id):
             state = showing.seat_state(table, seat.position, public, self.shown_may)
         else:
             follows = self.login and table.is_known_to(self.login.user_id)  # Even on a player's own TV.
             state = showing.unseated_state(table, self.player_id, public, self.shown_may)
             state.rematch = table.rematch_code if follows else public.rematch
-        await self.send_frame(state)
-        await self.show_talk(table, is_player=table.is_in_company(self.player_id))
+        showing.word_names(table, state)
+        return state
 
     async def show_rights(self) -> None:
         """Sends what this person may do, if it has changed without a new state."""

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from typing import ParamSpec, TypeVar
 
 from django.db import InterfaceError, OperationalError, connection
-from django.utils import timezone
+from django.utils import timezone, translation
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -30,9 +30,10 @@ def _threads() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1 if connection.vendor == "sqlite" else 8, thread_name_prefix="tables")
 
 
-def _call(work: Callable[[], T]) -> T:
+def _call(work: Callable[[], T], language: str) -> T:
     global _failed_at
     try:
+        translation.activate(language)
         return work()
     except OUTAGE:
         _failed_at = time.monotonic()
@@ -45,5 +46,8 @@ def _call(work: Callable[[], T]) -> T:
 
 
 async def run(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Whatever the function words, such as a refusal, is in the caller's language."""
     work = functools.partial(function, *args, **kwargs)
-    return await asyncio.get_running_loop().run_in_executor(_threads(), _call, work)
+    return await asyncio.get_running_loop().run_in_executor(
+        _threads(), _call, work, translation.get_language()
+    )

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import faces
 from accounts.names import NAME_LENGTH
+from games.models import labels
 from games.rules import MAX_REAL_SEATS, HouseRules
 
 CODE_LENGTH = 12
@@ -249,6 +250,11 @@ class Seat(models.Model):
 
     @property
     def name(self) -> str:
+        """In the active language."""
+        return self.user.name if self.user else labels.worded(self.label, is_bot=bool(self.bot_level))
+
+    @property
+    def stored_name(self) -> str:
         return self.user.name if self.user else self.label
 
     @property

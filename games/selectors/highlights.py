@@ -53,6 +53,7 @@ def _best_round(table: Table) -> Highlight | None:
     points, names, number = _best_moment(table, lambda score: score.points)
     if points <= 0:
         return None
+    # Translators: it follows a large figure.
     text = ngettext("point in round %(round)s", "points in round %(round)s", points)
     return Highlight(_("Best round"), points, names, text % {"round": number}, number)
 
@@ -61,6 +62,7 @@ def _widest_miss(table: Table) -> Highlight | None:
     gap, names, number = _best_moment(table, lambda score: abs(score.tricks - score.bid))
     if gap < NOTABLE_MISS:
         return None
+    # Translators: it follows a large figure.
     text = ngettext("trick off the bid in round %(round)s", "tricks off the bid in round %(round)s", gap)
     return Highlight(_("Widest miss"), gap, names, text % {"round": number}, number)
 
@@ -72,6 +74,7 @@ def _longest_run(table: Table) -> Highlight | None:
     run, names = _best_players(table, longest)
     if run < NOTABLE_RUN or not names:
         return None
+    # Translators: it follows a large figure.
     return Highlight(_("Hot streak"), run, names, ngettext("bid made in a row", "bids made in a row", run))
 
 
@@ -79,6 +82,7 @@ def _zero_bids(table: Table) -> Highlight | None:
     zeros, names = _best_players(table, lambda scores: sum(s.made and s.bid == 0 for s in scores))
     if zeros < NOTABLE_ZEROS or not names:
         return None
+    # Translators: it follows a large figure.
     return Highlight(_("Lying low"), zeros, names, ngettext("bid of zero made", "bids of zero made", zeros))
 
 
@@ -95,6 +99,7 @@ def _comeback(table: Table) -> Highlight | None:
     )
     if deficit < NOTABLE_DEFICIT:
         return None
+    # Translators: it follows a large figure.
     text = ngettext(
         "point behind after round %(round)s, and won", "points behind after round %(round)s, and won", deficit
     )
@@ -107,4 +112,5 @@ def _lead_changes(table: Table) -> Highlight | None:
     changes = sum(before != after for before, after in pairwise(alone))
     if not changes:
         return None
+    # Translators: it follows a large figure.
     return Highlight(_("Tug of war"), changes, (), ngettext("change of leader", "changes of leader", changes))

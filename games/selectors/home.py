@@ -7,6 +7,7 @@ from django.db.models import Max, Prefetch, Q, QuerySet
 from accounts.models import User
 from games.models import Bid, Game, Seat
 from games.table.names import told_apart
+from sevenup.wording import listed
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def open_games(user: User) -> list[OpenGame]:
                     name for seat, name in names.items() if user.pk not in (seat.user_id, seat.saved_for_id)
                 ],
                 round_number=game.scored + 1 if game.started_at else None,  # type: ignore[attr-defined]
-                to_move=", ".join(names[seat] for seat in movers),
+                to_move=listed(names[seat] for seat in movers),
                 waits_on_me=not game.paused and any(seat.user_id == user.pk for seat in movers),
             )
         )

@@ -14,7 +14,16 @@ from games.models import Game, Play, RoundScore, Seat, TakeBack
 from games.selectors.home import with_seats
 
 Record = dict[str, Any]
-ACCOUNT_FIELDS = ("username", "display_name", "email", "is_guest", "date_joined", "last_login", "last_visit")
+ACCOUNT_FIELDS = (
+    "username",
+    "display_name",
+    "email",
+    "is_guest",
+    "date_joined",
+    "last_login",
+    "last_visit",
+    "language",
+)
 GAMES_AT_A_TIME = 25
 
 

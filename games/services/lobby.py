@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from accounts.models import SignUpPolicy, User
 from accounts.services.users import create_guest
 from games import refusals, rules
-from games.models import Game, Kind, Latecomer, Seat
+from games.models import Game, Kind, Latecomer, Seat, labels
 from games.models.game import BOT_NAMES
 from games.services import changes, locks, play, seating
 from games.services.seating import require_possible as require_possible
@@ -121,7 +121,7 @@ def add_bot(*, code: str, by: int, level: str) -> None:
             levels = ", ".join(Seat.Level.values)
             raise refusals.Refusal(_("A bot’s level is one of: %(levels)s.") % {"levels": levels})
         names = map(seating.bot_called, BOT_NAMES)
-        label = next((name for name in names if not table.has_seat_called(name)), _("Bot"))
+        label = next((name for name in names if not table.has_seat_called(name)), labels.NAMELESS_BOT)
         changes.commit(table, seating.with_new_seat(after, bot_level=level, label=label))
 
 

@@ -19,6 +19,7 @@ from games.services import locks, pad_changes, pad_entries, pad_players
 from games.table import pad
 from games.table.reading import read_table
 from games.table.state import Dated, OpenRound, Table
+from sevenup.wording import listed
 
 OPEN_PADS_PER_KEEPER = 100
 MOST_POINTS = 9999  # In a total or a head start, above or below 0.
@@ -163,7 +164,7 @@ def discard(*, code: str, by: int) -> None:
         others = [seat.name for seat in table.others_than_host]
         if others and table.status == Game.Status.FINISHED:
             reason = _("This game already counts for %(names)s, so only an admin can delete it.")
-            raise refusals.Refusal(reason % {"names": ", ".join(others)})
+            raise refusals.Refusal(reason % {"names": listed(others)})
         pad_changes.commit(table, None)
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.services import users
 from games import refusals, rules, signals
-from games.models import Game, Kind, Seat
+from games.models import Game, Kind, Seat, labels
 from games.services import changes, lobby, locks, merging, pads, play, recounts, saved_seats, take_backs
 from games.table.state import Table
 
@@ -25,11 +25,11 @@ def delete_account(*, user: User) -> None:
         lobby.leave(code=code, user_id=user.pk)
     saved_seats.forget(user)
     recounts.ask_for_opponents(user.pk)
-    labels = (
-        When(position=position, then=Value(_("Former player %(seat)d") % {"seat": position + 1}))
+    anonymous = (
+        When(position=position, then=Value(labels.of_former_player(position)))
         for position in range(rules.MAX_REAL_SEATS)
     )
-    user.seats.update(user=None, label=Case(*labels), minded=False, present_until=None)
+    user.seats.update(user=None, label=Case(*anonymous), minded=False, present_until=None)
     Seat.objects.filter(game__host=user).exclude(invited=None).update(
         invited=None
     )  # Nobody vouches for these.
@@ -85,6 +85,7 @@ def _merge_the_rest(duplicate: User, into: User) -> None:
     Game.objects.filter(host=duplicate).update(host=into)
     users.erase(duplicate)
     _carry_sign_in_over(duplicate, into)
+    User.objects.filter(pk=into.pk, language="").update(language=duplicate.language)
     _show_changes(game_ids)
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games import refusals
-from games.models import Game, Seat
+from games.models import Game, Seat, labels
 from games.selectors import history
 from games.services import changes, lobby, locks, seating
 from games.table.policy import Action
@@ -89,7 +89,7 @@ def _not_saved(name: str) -> refusals.Refusal:
 
 def forget(user: User) -> None:
     """For an account that is being deleted, whose games the caller has locked: the bots play on unnamed."""
-    user.saved_seats.update(saved_for=None, saved_as="", label=_("Bot"))
+    user.saved_seats.update(saved_for=None, saved_as="", label=labels.NAMELESS_BOT)
 
 
 def pass_on(*, duplicate: User, into: User) -> None:
@@ -98,7 +98,9 @@ def pass_on(*, duplicate: User, into: User) -> None:
     duplicate.waits.exclude(game__latecomers__user=into).update(user=into)
     seated = Game.objects.filter(seats__user=into)
     spare = duplicate.saved_seats.all() | into.saved_seats.filter(game__in=seated)
-    Seat.objects.filter(pk__in=spare.values("pk")).update(saved_for=None, saved_as="", label=_("Bot"))
+    Seat.objects.filter(pk__in=spare.values("pk")).update(
+        saved_for=None, saved_as="", label=labels.NAMELESS_BOT
+    )
     into.waits.filter(game__in=seated).delete()
     into.waits.filter(game__seats__saved_for=into).delete()
 

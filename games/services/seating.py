@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.names import NAME_LENGTH
 from games import refusals, rules
-from games.models import Game, Seat
+from games.models import Game, Seat, labels
 from games.services import play
 from games.table import clock, denials
 from games.table.state import UNSTORED, Table, TableSeat
@@ -62,7 +62,7 @@ def saved(table: Table, seat: TableSeat, *, name: str, user_id: int | None) -> T
 
 
 def bot_called(name: str) -> str:
-    return _("%(name)s (bot)") % {"name": name}
+    return labels.of_bot(name)
 
 
 def without(table: Table, *leaving: TableSeat, heir: int | None = None) -> Table:

@@ -88,7 +88,7 @@ def _seats(game: Game) -> tuple[TableSeat, ...]:
             asked_as=row.asked_as,
             head_start=row.head_start,
         )
-        for row, name in zip(rows, told_apart([row.name for row in rows]), strict=True)
+        for row, name in zip(rows, told_apart([row.stored_name for row in rows]), strict=True)
     ]
     return tuple(sorted(seats, key=lambda seat: seat.position))
 

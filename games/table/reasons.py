@@ -6,37 +6,32 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.bots.facts import Claim, Fact
-from games.rules import FACE_DOWN, Card, Move, Suit, suit_of
+from games.rules import Move
+from games.table.card_words import forms, suit_name
 
 
 def in_words(facts: Iterable[Fact], names: Sequence[str] = ()) -> str:
     """One sentence for each fact. `names` are the seats'."""
-    return " ".join(_sentence(fact) % _blanks(fact, names) for fact in facts)
+    return " ".join(_worded(fact, names) for fact in facts)
 
 
 def experts_choice(move: Move) -> str:
     if isinstance(move, int):
         return _("The expert would bid %(bid)s.") % {"bid": move}
-    return _("The expert would play the %(card)s.") % {"card": card_name(move)}
+    return _("The expert would play the %(card)s.") % forms("card", [move])
 
 
-def card_name(card: Card) -> str:
-    if card == FACE_DOWN:
-        return _("hidden card")
-    ranks = {"T": "10", "J": _("jack"), "Q": _("queen"), "K": _("king"), "A": _("ace")}
-    return _("%(rank)s of %(suit)s") % {"rank": ranks.get(card[0], card[0]), "suit": suit_name(suit_of(card))}
-
-
-def suit_name(suit: Suit) -> str:
-    return {"C": _("clubs"), "D": _("diamonds"), "H": _("hearts"), "S": _("spades")}[suit]
+def _worded(fact: Fact, names: Sequence[str]) -> str:
+    sentence = _sentence(fact)
+    filled = sentence % _blanks(fact, names)
+    return filled if sentence.startswith("%(name)") else filled[0].upper() + filled[1:]  # A card may lead.
 
 
 def _blanks(fact: Fact, names: Sequence[str]) -> dict[str, str | int]:
     blanks: dict[str, str | int] = {"number": fact.number}
     if fact.cards:
-        *others, last = cards = [card_name(card) for card in fact.cards]
-        listed = _("%(others)s and %(last)s") % {"others": ", ".join(others), "last": last}
-        blanks |= {"card": cards[0], "best": last, "cards": listed if others else last}
+        blanks |= forms("card", fact.cards[:1]) | forms("best_card", fact.cards[-1:])
+        blanks |= forms("card_list", fact.cards)
     if fact.suit:
         blanks["suit"] = suit_name(fact.suit)
     if fact.seat is not None:
@@ -52,15 +47,17 @@ def _about_bidding(fact: Fact) -> dict[Claim, str]:
     cards = len(fact.cards)
     return {
         Claim.SURE_WINNERS: ngettext(
-            "Your %(cards)s is the top trump, so it is sure to win a trick.",
-            "Your %(cards)s are the top trumps, so each is sure to win a trick.",
+            "Your %(card_list)s is the top trump, so it is sure to win a trick.",
+            "Your %(card_list)s are the top trumps, so each is sure to win a trick.",
             cards,
         ),
         Claim.LIKELY_WINNERS: ngettext(
-            "Your %(cards)s should win a trick.", "Your %(cards)s should each win a trick.", cards
+            "Your %(card_list)s should win a trick.", "Your %(card_list)s should each win a trick.", cards
         ),
         Claim.POSSIBLE_WINNERS: ngettext(
-            "Your %(cards)s might win a trick, or might not.", "Your %(cards)s each have a chance.", cards
+            "Your %(card_list)s might win a trick, or might not.",
+            "Your %(card_list)s each have a chance.",
+            cards,
         ),
         Claim.LIKELY_LOSER: _("Even your best card, the %(card)s, doesn’t look like winning."),
         Claim.STRONGEST: _("Your best card is the %(card)s."),
@@ -102,13 +99,13 @@ def _about_playing(fact: Fact) -> dict[Claim, str]:
         Claim.ONLY_LEAD: _("You may not lead a trump yet, so it has to be your %(card)s."),
         Claim.SHEDS: _("Your %(card)s could win later, so get rid of it now, while it is safe."),
         Claim.SHEDS_SPARE: _("Your %(card)s could win one too many later, so get rid of it now."),
-        Claim.DUCKS: _("Your %(card)s is safe, because it loses to the %(best)s."),
-        Claim.CANNOT_WIN: _("You can’t beat the %(best)s, so let your %(card)s go."),
-        Claim.LETS_IT_GO: _("You could beat the %(best)s, but wait, and lose with your %(card)s."),
+        Claim.DUCKS: _("Your %(card)s is safe, because it loses to the %(best_card)s."),
+        Claim.CANNOT_WIN: _("You can’t beat the %(best_card)s, so let your %(card)s go."),
+        Claim.LETS_IT_GO: _("You could beat the %(best_card)s, but wait, and lose with your %(card)s."),
         Claim.EMPTIES_SUIT: _("Then you have no %(suit)s left, and can play a trump when they are led."),
         Claim.TAKES: _("You play last, so your %(card)s wins this one."),
         Claim.TRUMPS_IN: _("You have no %(suit)s, so you can win this one with a trump, your %(card)s."),
-        Claim.CANNOT_DUCK: _("But all that you may play beats the %(best)s, even your %(card)s."),
+        Claim.CANNOT_DUCK: _("But all that you may play beats the %(best_card)s, even your %(card)s."),
         Claim.UNBEATABLE: _("Nobody can beat your %(card)s."),
         Claim.TOP_OF_SUIT: _("Your %(card)s is the top of its suit, so only a trump can beat it."),
         Claim.SHOULD_WIN: _("Your %(card)s should win this one."),

@@ -74,6 +74,14 @@ def unseated_state(
     return replace(public, may=may, call_url=call_url or None, latecomers=_latecomers(table, user_id))
 
 
+def word_names(table: Table, state: frames.StateFrame) -> None:
+    """Puts the bots' and former players' names into the active language, in one socket's own state."""
+    state.seats = [
+        shown if seat.user_id else replace(shown, name=seat.worded_name)
+        for seat, shown in zip(table.seats, state.seats, strict=True)
+    ]
+
+
 def talk(
     table: Table, said: Iterable[Said], *, fresh: bool, reader_id: int | None = None
 ) -> frames.TalkFrame:

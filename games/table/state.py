@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 from accounts import faces
 from games import rules
-from games.models import Game, Kind, Latecomer, TakeBack
+from games.models import Game, Kind, Latecomer, TakeBack, labels
 from games.table.circles import Circle
 from games.table.moves import MISSES_TO_BE_IDLE, Made, misses_after
 from sevenup.text import fold
@@ -32,6 +32,11 @@ class TableSeat:
     was_coached: bool = False  # They had it at the deal or have asked it since, so they aren't rated.
     asked_as: str = ""  # On a pad: the username that was typed for it.
     head_start: int = 0  # Points for joining late, which come with the first round that it plays.
+
+    @property
+    def worded_name(self) -> str:
+        """In the active language. `name` is as it is stored, because every reader shares a cached table."""
+        return self.name if self.user_id else labels.worded(self.name, is_bot=bool(self.bot_level))
 
     @property
     def is_moved_by_bot(self) -> bool:
@@ -193,6 +198,11 @@ class Table:
     @property
     def totals_only(self) -> bool:
         return self.given_totals is not None
+
+    def worded(self) -> "Table":
+        """A copy for one reader, with the seats named in the active language. It is only for showing."""
+        seats = tuple(seat if seat.user_id else replace(seat, name=seat.worded_name) for seat in self.seats)
+        return self if seats == self.seats else replace(self, seats=seats)
 
     @property
     def has_rounds_sat_out(self) -> bool:

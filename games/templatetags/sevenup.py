@@ -8,10 +8,11 @@ from django import template
 from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from sevenup.addresses import is_loopback
+from sevenup.wording import listed
 
 register = template.Library()
 register.filter(is_loopback)
@@ -29,6 +30,7 @@ ICONS = {
     "download": "M12 4v11M7 11l5 5 5-5M4 20h16",
     "eye": "M2 12Q12-1 22 12 12 25 2 12zM9.5 12a2.5 2.5 0 1 0 5 0 2.5 2.5 0 1 0-5 0",
     "flag": "M5 21V4h14l-3 4.5 3 4.5H5",
+    "globe": "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0h18M12 3c-5.5 5-5.5 13 0 18 5.5-5 5.5-13 0-18",
     "home": "M3 11l9-8 9 8M5 10v10h5v-6h4v6h5V10",
     "link": "M9 15l6-6M11 6l1-1a5 5 0 0 1 7 7l-1 1M13 18l-1 1a5 5 0 0 1-7-7l1-1",
     "menu": "M4 6h16M4 12h16M4 18h16",
@@ -47,6 +49,7 @@ ICONS = {
     "video": "M5 6h8q2 0 2 2v8q0 2-2 2H5q-2 0-2-2V8q0-2 2-2zM15 11l6-4v10l-6-4",
 }
 RANKS = {
+    # Translators: a card's rank, as in "Two of hearts". So are the next twelve.
     "2": _("Two"),
     "3": _("Three"),
     "4": _("Four"),
@@ -62,6 +65,7 @@ RANKS = {
     "A": _("Ace"),
 }
 SUITS = {"C": _("clubs"), "D": _("diamonds"), "H": _("hearts"), "S": _("spades")}
+PACKS = {"de": "img/cards-de.svg", "fr": "img/cards-fr.svg"}  # scripts/draw_cards.py draws them.
 
 
 @register.simple_tag
@@ -73,6 +77,12 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag
+def card_sprite() -> str:
+    """The pack whose court cards have the reader's own letters."""
+    return static(PACKS.get(get_language().partition("-")[0], "img/cards.svg"))
+
+
+@register.simple_tag
 def card(code: str, *, big: bool = False) -> SafeString:
     rank, suit = code[0], code[1]
     return format_html(
@@ -80,7 +90,7 @@ def card(code: str, *, big: bool = False) -> SafeString:
         '<use href="{}#{}"/></svg>',
         suit,
         gettext("%(rank)s of %(suit)s") % {"rank": RANKS[rank], "suit": SUITS[suit]},
-        static("img/cards.svg"),
+        card_sprite(),
         f"big-{code}" if big else code,
     )
 
@@ -92,7 +102,10 @@ def as_name(name: str) -> SafeString:
 
 
 @register.filter
-def as_names(names: Iterable[str], separator: str) -> SafeString:
+def as_names(names: Iterable[str], separator: str | None = None) -> SafeString:
+    """With no separator, they are listed as in a sentence: "Ada, Bo and Cy"."""
+    if separator is None:
+        return SafeString(listed(names, as_name))
     return format_html_join(separator, "{}", ((as_name(name),) for name in names))
 
 

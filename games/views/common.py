@@ -24,7 +24,8 @@ View = Callable[..., HttpResponse]
 
 def find_table(request: HttpRequest, code: str) -> Table:
     with missing_is_404():
-        return cache.guarded_table(code.lower(), user_id=request.user.pk, address=limits.address_of(request))
+        table = cache.guarded_table(code.lower(), user_id=request.user.pk, address=limits.address_of(request))
+    return table.worded()
 
 
 def is_visible(request: HttpRequest, table: Table) -> bool:

@@ -282,4 +282,4 @@ def _say_if_too_early(request: HttpRequest, day: date | None) -> None:
     """The form allows tomorrow, which may have begun where the keeper is."""
     if day and day > (today := timezone.localdate()):
         text = _("It is still %(today)s by this site’s clock, so the game has that date.")
-        messages.info(request, text % {"today": formats.date_format(today, "j F Y")})
+        messages.info(request, text % {"today": formats.date_format(today, _("j F Y"))})

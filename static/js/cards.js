@@ -27,6 +27,24 @@ export function cardName(card) {
 }
 
 /**
+ * The card with its article, as the object of a verb. Many languages choose the article by the rank.
+ * @param {string} card
+ */
+export function theCard(card) {
+  if (card === FACE_DOWN) return pgettext("object", "the hidden card");
+  const [rank = "", suit = ""] = card;
+  /** @type {Record<string, string>} */
+  const courts = {
+    J: pgettext("object", "the jack of %(suit)s"),
+    Q: pgettext("object", "the queen of %(suit)s"),
+    K: pgettext("object", "the king of %(suit)s"),
+    A: pgettext("object", "the ace of %(suit)s"),
+  };
+  const phrase = courts[rank] ?? pgettext("object", "the %(number)s of %(suit)s");
+  return fill(phrase, { number: rank === "T" ? "10" : rank, suit: suitName(suit) });
+}
+
+/**
  * Holds both faces; the stylesheet shows the bold one when the card is small or the print is large.
  * @param {string} card
  */

@@ -1,5 +1,6 @@
 // Table talk. A line is kept, and sent again after each drop, until the server has stored or refused it.
 import { asName, fill, make, one, targetOf } from "./dom.js";
+import { locale } from "./language.js";
 import { keepTyped, retype } from "./typed.js";
 
 /** @typedef {{key: string, text: string, page: string}} Unsent */
@@ -54,7 +55,7 @@ export class Chat {
       if (said.kind === "nudge") continue;
       const line = drawLine(said.kind, asName(said.name), said.text);
       line.classList.toggle("mine", said.mine);
-      line.title = new Date(said.at).toLocaleString();
+      line.title = new Date(said.at).toLocaleString(locale());
       this.#log.insertBefore(line, this.#log.querySelector(".unsent"));
     }
     this.scrollToEnd();

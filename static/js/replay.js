@@ -1,5 +1,5 @@
 // Steps through the positions that the server sent for one round.
-import { cardName, drawCard } from "./cards.js";
+import { drawCard, theCard } from "./cards.js";
 import { all, fill, make, one, signed } from "./dom.js";
 import { Felt } from "./table/felt.js";
 import { headline, nameAt } from "./table/words.js";
@@ -87,9 +87,9 @@ function happened(position) {
     });
   }
   const text = minded
-    ? gettext("A bot plays the %(card)s for %(name)s")
-    : gettext("%(name)s plays the %(card)s");
-  return fill(text, { name, card: cardName(move) });
+    ? gettext("A bot plays %(the_card)s for %(name)s")
+    : gettext("%(name)s plays %(the_card)s");
+  return fill(text, { name, the_card: theCard(move) });
 }
 
 /** @param {Position} position */

@@ -20,16 +20,22 @@ def ask_coach(who, line, table):
     move = table.round.legal_moves()[-1]
     advice = {"type": "advice", "step": table.step, "move": move, "why": LONG_REASON}
     line.answer = lambda frame: frame["type"] == "coach" and advice | {"moves": [], "cards": []}
-    who.button("Coach").click()
+    who.page.locator("#ask-coach").click()
     kind = "bid" if isinstance(move, int) else "card"
     expect(who.page.locator(".advised")).to_have_attribute(f"data-{kind}", str(move))
 
 
 # tests/js/seating.test.js tries every number of seats.
-@pytest.mark.parametrize(("seats", "large_print"), [(3, False), (5, False), (7, False), (7, True)])
-def test_seven_cards_and_long_names_fit_every_screen(person, seats, large_print):
+@pytest.mark.parametrize(
+    ("seats", "large_print", "language"),
+    [(3, False, "de"), (5, False, "en"), (7, False, "de"), (7, True, "de")],
+)
+def test_seven_cards_and_long_names_fit_every_screen(person, seats, large_print, language):
     # Namesakes are told apart by a number, which makes their names longer still.
-    users = [UserFactory(display_name=NAMES[i // 2], large_print=large_print) for i in range(seats)]
+    users = [
+        UserFactory(display_name=NAMES[i // 2], large_print=large_print, language=language)
+        for i in range(seats)
+    ]
     code = gather(*users, house=HouseRules(order=Order.DOWN, take_backs=True))
     lobby.set_coached(code=code, by=users[0].pk, coached=True)
     lobby.start(code=code, by=users[0].pk)
@@ -44,7 +50,7 @@ def test_seven_cards_and_long_names_fit_every_screen(person, seats, large_print)
             if role == "mover" and seats == 7:
                 ask_coach(who, line, table)
                 found[moment, "advice"] = faults(who, sizes)
-                who.button("Hide").click()
+                who.page.locator("#ask-coach").click()  # Hides it again.
             if role == "mover":
                 show_video(who)
                 found[moment, "video"] = faults(who)
@@ -67,14 +73,15 @@ def test_large_print_enlarges_the_cards_and_a_call_the_faces(person):
         assert width_of(who, "#seats video") >= 140, name
 
 
-@pytest.mark.parametrize("large_print", [False, True])
-def test_a_bid_that_has_been_passed_fits_its_plate(person, large_print):
-    users = [UserFactory(display_name=NAMES[i], large_print=large_print) for i in range(7)]
+@pytest.mark.parametrize(("large_print", "language"), [(False, "de"), (True, "en")])
+def test_a_bid_that_has_been_passed_fits_its_plate(person, large_print, language):
+    users = [UserFactory(display_name=NAMES[i], large_print=large_print, language=language) for i in range(7)]
     table = get_table(start_game(*users, house=HouseRules(order=Order.DOWN)))
     for _ in users:
         table = play.make_move(code=table.code, user_id=table.to_move.user_id, step=table.step, move=0)
     table = play_until(table.code, lambda table: table.round.tricks)
     for user in users[table.round.turn], users[table.round.turn - 1]:
         who = person(user).sit(table.code)
-        who.sees("Won 1, bid 0")
+        passed = 'interpolate(gettext("Won %(tricks)s, bid %(bid)s"), {tricks: 1, bid: 0}, true)'
+        who.sees(who.run(f"() => {passed}"))
         assert faults(who) == {}

@@ -178,7 +178,7 @@ def test_a_socket_that_goes_silent_is_replaced(person, trio):
 
 
 def test_the_first_load_is_under_250_kb(person, trio):
-    who = person(trio[0]).sit(start_game(*trio))
+    who = person(trio[0], locale="de").sit(start_game(*trio))  # A translation is more to load.
     who.page.wait_for_function("() => performance.getEntries().some((e) => e.name.includes('.svg'))")
     who.page.wait_for_load_state("networkidle")
     sizes = who.page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")

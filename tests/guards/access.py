@@ -232,6 +232,7 @@ ROUTES = {
     "accounts:forgotten": Rule(ALL, data={"email": "nan@example.com"}),
     "accounts:reset": Rule(ALL, ALL, NEW_PASSWORD, args={"token": "{reset_token}"}),
     "accounts:settings": Rule(SIGNED_IN, SIGNED_IN, {"display_name": "Renamed"}),
+    "accounts:language": Rule(post=SIGNED_IN, data={"language": "en"}),  # Others change only a cookie.
     "accounts:preferences": Rule(post=SIGNED_IN, data=PREFERENCES),
     "accounts:password": Rule(SIGNED_IN, SIGNED_IN, NEW_PASSWORD),
     "accounts:devices": Rule(SIGNED_IN, HOST, {"device": "{device_id}"}, prepare=a_device_of_the_hosts),

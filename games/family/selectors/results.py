@@ -19,7 +19,7 @@ from games.family.models import Family
 from games.family.seasons.all_time import Career, careers
 from games.family.seasons.results import Account, Finish, Former, Name, Player, Result
 from games.family.seasons.standings import Season, season
-from games.models import Game, Seat
+from games.models import Game, Seat, labels
 from sevenup.text import fold
 
 FAMILIES_REMEMBERED = 100
@@ -126,6 +126,6 @@ def player_at(seat: Any) -> Player | None:
     if seat.former__player:
         return Former(seat.former__player)
     # An account that was deleted before its game became the family's left only one of these traces.
-    if seat.rating is not None or seat.label == _("Former player %(seat)d") % {"seat": seat.position + 1}:
+    if seat.rating is not None or seat.label == labels.of_former_player(seat.position):
         return None
     return Name(fold(seat.label))

@@ -10,7 +10,7 @@ from accounts.models import User
 from accounts.names import NAME_LENGTH
 from games.family.seasons.results import Account, Former, Name, Player
 from games.family.selectors.results import SEAT_COLUMNS, player_at
-from games.models import Seat
+from games.models import Seat, labels
 from games.table.names import told_apart
 from sevenup.text import fold
 
@@ -32,7 +32,7 @@ def names_by_seat(batches: Iterable[Sequence[int]]) -> dict[int, str]:
             if holder := _holder(seat):
                 holders[seat.id], spellings[holder] = holder, seat.label
             else:  # Under this name an import, too, takes them for nobody in particular.
-                unknown[seat.id] = _("Former player %(seat)d") % {"seat": seat.position + 1}
+                unknown[seat.id] = labels.of_former_player(seat.position)
     names = _distinct_names(spellings)
     return unknown | {seat_id: names[holder] for seat_id, holder in holders.items()}
 

@@ -1,12 +1,10 @@
 // Shows game night in the device's own time zone, and offers that zone to whoever sets one.
+import { locale } from "../language.js";
 
 /** `<local-time moment="ISO time">`. Its own text, in the organiser's zone, is for pages without scripts. */
 class LocalTime extends HTMLElement {
   connectedCallback() {
-    const { lang } = document.documentElement;
-    // The device's variety of the page's language knows whether its owner says 19:00 or 7 pm.
-    const locale = navigator.languages.find((each) => each.startsWith(lang.slice(0, 2))) ?? lang;
-    const words = new Date(this.getAttribute("moment") ?? "").toLocaleString(locale, {
+    const words = new Date(this.getAttribute("moment") ?? "").toLocaleString(locale(), {
       weekday: "long",
       day: "numeric",
       month: "long",

@@ -1,5 +1,5 @@
 // My hand and my bid buttons. What is allowed, and why not, comes with the state.
-import { cardName, drawCard } from "../cards.js";
+import { cardName, drawCard, theCard } from "../cards.js";
 import { all, fill, make, one, targetOf } from "../dom.js";
 import { announce } from "./alerts.js";
 import { fly, pace } from "./motion.js";
@@ -94,7 +94,7 @@ export class Choices {
     const buttons = Array.from({ length: count }, (_unused, bid) => {
       const button = make("button", "bid", String(bid));
       button.dataset.bid = String(bid);
-      button.setAttribute("aria-label", fill(gettext("Bid %(bid)s"), { bid }));
+      button.setAttribute("aria-label", fill(pgettext("a move to make", "Bid %(bid)s"), { bid }));
       button.setAttribute("aria-disabled", String(!scene.legal.includes(bid)));
       return button;
     });
@@ -144,7 +144,9 @@ export class Choices {
     if (!card || (!byTouch && event.detail > 1) || !this.#allows(card)) return;
     if (byTouch && !button.classList.contains("lifted")) {
       for (const other of all("button", this.#hand)) other.classList.toggle("lifted", other === button);
-      this.#listener.explain(fill(gettext("Tap the %(card)s again to play it."), { card: cardName(card) }));
+      this.#listener.explain(
+        fill(gettext("Tap %(the_card)s again to play it."), { the_card: theCard(card) }),
+      );
     } else {
       this.#listener.choose(card);
     }

@@ -1,5 +1,5 @@
 // The coach's advice: a note beside my hand, with its card or bid lit. The chances wait in a dialog.
-import { cardName, drawCard } from "../cards.js";
+import { drawCard, theCard } from "../cards.js";
 import { all, fill, make, one, write } from "../dom.js";
 import { announce } from "./alerts.js";
 import { isSameTurn } from "./words.js";
@@ -73,8 +73,8 @@ export class Coach {
 /** @param {string | number} move */
 function inWords(move) {
   return typeof move === "number"
-    ? fill(gettext("Bid %(bid)s."), { bid: move })
-    : fill(gettext("Play the %(card)s."), { card: cardName(move) });
+    ? fill(pgettext("a move to make", "Bid %(bid)s."), { bid: move })
+    : fill(gettext("Play %(the_card)s."), { the_card: theCard(move) });
 }
 
 /** @param {string | number | undefined} move */

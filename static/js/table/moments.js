@@ -1,6 +1,7 @@
 // The game's moments: the sound of each, and the winner's ovation.
 import { asName, fill, make, one, write } from "../dom.js";
 import { drawFace } from "../face.js";
+import { listed } from "../language.js";
 import { announce } from "./alerts.js";
 import { pace, sleep } from "./motion.js";
 import { playSound } from "./sound.js";
@@ -34,7 +35,7 @@ export function soundMoment(before, now) {
 export async function applaud({ seats, you }) {
   const best = Math.max(...seats.map((seat) => seat.score));
   const winners = seats.filter((seat) => seat.score === best);
-  const names = winners.map((seat) => asName(seat.name)).join(", ");
+  const names = listed(winners.map((seat) => asName(seat.name)));
   const theirs = fill(ngettext("%(names)s wins!", "%(names)s share the win!", winners.length), { names });
   const title =
     winners.length === 1 && you !== null && winners[0] === seats[you] ? gettext("You win!") : theirs;

@@ -1,5 +1,6 @@
 // The chime, the table's soft sounds and the voice. Some browsers keep each page silent until it has been touched.
 import { one } from "../dom.js";
+import { locale } from "../language.js";
 import { prefers } from "../preferences.js";
 
 /** Each is a few notes, in hertz: how loud they are, and in seconds how far apart and how long. */
@@ -56,7 +57,7 @@ export function speak(text) {
   if (!("speechSynthesis" in window)) return;
   if (speechSynthesis.pending) speechSynthesis.cancel(); // Better to drop old news than to lag.
   const speech = new SpeechSynthesisUtterance(text);
-  speech.lang = document.documentElement.lang;
+  speech.lang = locale();
   speech.onstart = () => {
     hasSpoken = true;
     showHint();

@@ -1,6 +1,7 @@
 // What the table says, on the screen and aloud.
-import { FACE_DOWN, cardName, suitName } from "../cards.js";
+import { FACE_DOWN, cardName, suitName, theCard } from "../cards.js";
 import { asName, fill } from "../dom.js";
+import { listed } from "../language.js";
 
 /**
  * @param {Scene} scene
@@ -15,7 +16,7 @@ export function nameAt(scene, seat) {
  * @param {number[]} seats
  */
 export function namesAt(scene, seats) {
-  return seats.map((seat) => nameAt(scene, seat)).join(", ");
+  return listed(seats.map((seat) => nameAt(scene, seat)));
 }
 
 /** @param {Scene} scene */
@@ -112,7 +113,7 @@ export function bidsLine({ seats, cards, house, phase }) {
  */
 export function tally(scene, { bid, has_bid: hasBid, tricks }) {
   if (bid === null) return hasBid ? gettext("Secret bid") : gettext("No bid yet");
-  if (!tricksPlayed(scene)) return fill(gettext("Bid %(bid)s"), { bid });
+  if (!tricksPlayed(scene)) return fill(pgettext("what a player has bid", "Bid %(bid)s"), { bid });
   if (tricks > bid) return fill(gettext("Won %(tricks)s, bid %(bid)s"), { tricks, bid });
   return fill(gettext("Won %(tricks)s of %(bid)s"), { tricks, bid });
 }
@@ -179,11 +180,10 @@ export function news(before, scene) {
       : gettext("%(name)s deals, and there is no trump");
     lines.push(roundLine(scene), fill(deals, facts));
     const seen = scene.hand.filter((card) => card !== FACE_DOWN);
-    if (seen.length)
-      lines.push(fill(gettext("You hold %(cards)s"), { cards: seen.map(cardName).join(", ") }));
+    if (seen.length) lines.push(fill(gettext("You hold %(cards)s"), { cards: listed(seen.map(cardName)) }));
     for (const { seat, card } of scene.foreheads) {
       lines.push(
-        fill(gettext("%(name)s holds the %(card)s"), { name: nameAt(scene, seat), card: cardName(card) }),
+        fill(gettext("%(name)s holds %(the_card)s"), { name: nameAt(scene, seat), the_card: theCard(card) }),
       );
     }
   }
@@ -194,7 +194,7 @@ export function news(before, scene) {
   for (const { seat, card } of scene.trick) {
     if (earlier?.trick.some((play) => play.card === card)) continue;
     lines.push(
-      fill(gettext("%(name)s plays the %(card)s"), { name: nameAt(scene, seat), card: cardName(card) }),
+      fill(gettext("%(name)s plays %(the_card)s"), { name: nameAt(scene, seat), the_card: theCard(card) }),
     );
   }
   if (lines.length || !earlier || headline(earlier) !== headline(scene))

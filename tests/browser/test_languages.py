@@ -1,0 +1,45 @@
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from accounts.models import User
+from games.services import lobby
+from tests.browser.driving import PHONE
+from tests.browser.test_accessibility import violations
+from tests.helpers import gather, play_to_end
+
+FITS = "() => document.documentElement.scrollWidth <= innerWidth"
+LISTEN = "speechSynthesis.speak = ({text, lang}) => text && (window.spokenIn = lang)"
+
+
+def test_a_guest_chooses_german_and_every_page_fits_her_phone(person, ada, bo):
+    code = gather(ada, bo, bots=1)
+    oma = person(size=PHONE).visit(f"/games/{code}/")
+    oma.page.locator(".language-menu summary").click()
+    assert violations(oma.page) == []
+    oma.button("Deutsch").click()
+    expect(oma.page.locator("html")).to_have_attribute("lang", "de")
+    assert oma.run(FITS)
+    oma.page.locator("main [name=name]").fill("Oma")
+    oma.page.keyboard.press("Enter")
+    expect(oma.page.locator(".language-menu")).to_have_count(0)
+    assert oma.run(FITS)
+
+    lobby.start(code=code, by=ada.pk)
+    User.objects.update(spoken_turns=True)
+    oma.context.add_init_script(LISTEN)
+    expect(oma.page.locator("#stage[data-step]")).to_be_visible()
+    oma.sit(code).page.wait_for_function("() => window.spokenIn === 'de'")
+    assert "cards-de" in oma.page.locator("#hand use").first.get_attribute("href")
+
+    oma.visit("/")
+    play_to_end(code)
+    paths = (
+        "/",
+        f"/games/{code}/",
+        "/games/new/",
+        reverse("history"),
+        "/leaderboard/",
+        "/rules/",
+        "/accounts/settings/",
+    )
+    assert [path for path in paths if not oma.visit(path).run(FITS)] == []
