@@ -1,6 +1,7 @@
 import gzip
 import hashlib
 import os
+import random
 import sqlite3
 import struct
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +25,7 @@ from tests.factories import UserFactory
 from tests.helpers import gather, move
 from tests.pad.sheets import fill, start_pad
 from tests.server import PATIENCE
+from tests.stats.old_games import bring_in, totals_only, with_rounds, write
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -108,6 +110,22 @@ def test_a_restore_brings_back_the_jobs_that_were_under_way(game_code, tmp_path)
     Job.objects.all().delete()
     command("restore", "--no-input", tmp_path / "site.backup")
     assert jobs.run_due("tidy") == 1
+
+
+def test_a_restore_brings_back_old_games_as_they_were(ada, tmp_path):
+    ten = [ada, *"ABCDEFGHI"]
+    games = bring_in(
+        ada, with_rounds(ten, random.Random(1), sits_out=0.3), totals_only(dict.fromkeys(ten, 7))
+    )
+    before = [tables.read_table(game.code) for game in games]
+    hidden = write(ada, totals_only(dict.fromkeys(ten, 8))).get().code
+    command("backup", tmp_path / "site.backup")
+    Game.objects.all().delete()
+    command("restore", "--no-input", tmp_path / "site.backup")
+    for table in before:
+        restored = tables.read_table(table.code)
+        assert (restored.kind, restored.sheet, restored.totals) == (table.kind, table.sheet, table.totals)
+    assert Game.objects.get(code=hidden).status == Game.Status.HIDDEN
 
 
 def test_a_backup_needs_no_lock_that_a_move_holds(game_code, tmp_path):

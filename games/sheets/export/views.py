@@ -33,7 +33,7 @@ def my_games(request: HttpRequest) -> HttpResponseBase:
 
 
 @require_safe
-@members_page
+@members_page  # type: ignore[arg-type]  # It passes on any response, a streamed one too.
 def familys_games(request: HttpRequest, family: Family, member: Member) -> HttpResponseBase:
     return _download(request, family)
 

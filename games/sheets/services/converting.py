@@ -28,7 +28,13 @@ def _seat(player: Player, names: dict[str, Name]) -> OldSeat:
         return OldSeat(player.name, player.total, bot_level=player.bot)
     name = names[player.name]
     owner = name.user_id if name.accepted else None
-    return OldSeat(name.label, player.total, user_id=owner, mostly_by_bot=player.mostly_by_bot)
+    return OldSeat(
+        name.label,
+        player.total,
+        user_id=owner,
+        mostly_by_bot=player.mostly_by_bot,
+        was_coached=player.was_coached,
+    )
 
 
 def _round(round_: Round) -> OldRound:
