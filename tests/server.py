@@ -68,8 +68,10 @@ class Server:
         return self._process.pid
 
     def start(self, *arguments):
-        if self.root == ROOT and not self.starts_from_nothing:
-            self._take_head_start()
+        has_database = self.env.get("DATABASE_URL") or (self.data_dir / "sevenup.sqlite3").exists()
+        if self._has_head_start and not has_database:
+            self.data_dir.mkdir(parents=True, exist_ok=True)
+            shutil.copy(_prepared_site() / "sevenup.sqlite3", self.data_dir)
         self.launch("serve", "--port", str(self.port), *arguments)
         return self.wait_until_ready()
 
@@ -80,6 +82,9 @@ class Server:
     def launch(self, *arguments):
         """Runs any manage.py command, without waiting for it."""
         assert self._ended, "The server is already running."
+        if arguments[0] == "serve" and self._has_head_start and not (self.data_dir / "static").exists():
+            shutil.copytree(_prepared_site() / "static", self.data_dir / "static")
+            shutil.copy(_prepared_site() / "static.stamp", self.data_dir)
         self._ended, self._launched_at = False, len(self.output)
         self._process = subprocess.Popen(
             [self.interpreter, *self.program, *arguments],
@@ -133,12 +138,9 @@ class Server:
     def __exit__(self, *exception):
         self.stop()
 
-    def _take_head_start(self):
-        if not (self.data_dir / "static").exists():
-            shutil.copytree(_prepared_site() / "static", self.data_dir / "static")
-            shutil.copy(_prepared_site() / "static.stamp", self.data_dir)
-        if not (self.env.get("DATABASE_URL") or (self.data_dir / "sevenup.sqlite3").exists()):
-            shutil.copy(_prepared_site() / "sevenup.sqlite3", self.data_dir)
+    @property
+    def _has_head_start(self):
+        return self.root == ROOT and not self.starts_from_nothing
 
     def _read(self):
         with self._process.stdout as lines:
