@@ -22,6 +22,7 @@ from tests.challenge.deals import begin, scored
 from tests.factories import UserFactory
 from tests.family.families import press
 from tests.helpers import move, play_to_end, play_until
+from tests.languages import stand_in_german
 
 
 def attend(*users):
@@ -204,3 +205,17 @@ def test_the_lookout_runs_only_while_somebody_wants_alerts(ada, phone_of):
     jobs.retry(jobs.pending(lookout.LOOK))
     jobs.run_due(lookout.LOOK)
     assert not jobs.pending(lookout.LOOK)
+
+
+@pytest.fixture
+def german(settings, tmp_path):
+    yield from stand_in_german(settings, tmp_path)
+
+
+def test_an_alert_is_in_its_readers_language(german, game_code, mover, phone_of):
+    phone = phone_of(mover)
+    mover.language = "de"
+    mover.save(update_fields=["language"])
+    keep_waiting(game_code)
+    look_and_deliver()
+    assert [alert["title"] for alert in phone.got] == ["Du bist dran"]

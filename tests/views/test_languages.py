@@ -142,6 +142,7 @@ def test_cards_take_their_articles_and_lists_their_and():
 def test_what_browsers_keep_has_an_address_for_each_language(client):
     page = browser("de").get("/rules/").text
     assert "cards-de.svg#" in page
+    assert ">English</button>" in page  # Each language is named in itself.
     script, manifest = (re.search(f'"(/{name}[^"]*)', page)[1] for name in ("translations", "manifest"))
     assert client.get(manifest).json()["description"] == "Euer Kartentisch"
     kept = client.get(script.replace("&amp;", "&"))
