@@ -46,10 +46,12 @@ def is_heavy(data: bytes) -> bool:
     return len(data) > LIGHT_BYTES or b"\0" in data
 
 
-def call_for(source: Import, function: Callable[..., T], *arguments: str) -> T:
+def call_for(source: Import, function: Callable[..., T], *arguments: str, keep: bool = False) -> T:
     """Calls a function that reads the import's file: in a process of its own, if this one serves tables."""
     is_serving = threading.current_thread() is not threading.main_thread()
-    return apart.run(function, *arguments) if source.is_heavy and is_serving else function(*arguments)
+    return (
+        apart.run(function, *arguments, keep=keep) if source.is_heavy and is_serving else function(*arguments)
+    )
 
 
 def data_of(code: str) -> bytes:
@@ -95,7 +97,7 @@ def _remembered(source: Import, code: str, choices: str, language: str) -> Outli
         return make_outline(code, choices, language)
     try:
         with _one_heavy_reading:
-            return call_for(source, make_outline, code, choices, language)
+            return call_for(source, make_outline, code, choices, language, keep=True)
     except ChildProcessError as fault:
         logger.warning("A file of old scores couldn't be read: %s", fault)
         raise Unreadable(

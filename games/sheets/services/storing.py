@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from games import jobs
 from games.family.models import FamilyGame
-from games.services import locks, old_games
+from games.services import locks, old_games, recounts
 from games.services.old_games import GAMES_AT_A_TIME
 from games.sheets import files, reading
 from games.sheets.models import Import, ImportedGame, Name
@@ -79,6 +79,7 @@ def store(code: str) -> bool:
         _Try(source, ours).make()
     except _Superseded:
         return False
+    jobs.run_due(recounts.JOB)  # Here, which saves the server from starting another process for it.
     return True
 
 

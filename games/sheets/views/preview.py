@@ -91,7 +91,7 @@ def change(request: HttpRequest, draft: Import) -> HttpResponse:
     except (refusals.Refusal, Unreadable) as refusal:
         messages.error(request, str(refusal))
         return redirect(draft)
-    return redirect(_way_back(request, draft))
+    return redirect(_way_back(request, draft, has_skipped="skip" in request.POST and not reading.problems))
 
 
 def _require_ready(reading: Reading) -> None:
@@ -113,8 +113,9 @@ def _one_for_each_cell(problems: tuple[Problem, ...]) -> list[Problem]:
     return [problem for problem in problems if first[problem.cell or problem] is problem]
 
 
-def _way_back(request: HttpRequest, draft: Import) -> str:
+def _way_back(request: HttpRequest, draft: Import, *, has_skipped: bool) -> str:
     """The form's address keeps the pages that were open, and a button may turn one."""
     pages = {name: number for name in PLACES if (number := request.POST.get(name) or request.GET.get(name))}
-    place = next((anchor for name, anchor in PLACES.items() if name in request.POST), "#")
+    stay = PLACES["page"] if has_skipped else "#"
+    place = next((anchor for name, anchor in PLACES.items() if name in request.POST), stay)
     return reverse("sheets:import", args=[draft.code], query=pages) + place

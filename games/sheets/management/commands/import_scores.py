@@ -10,7 +10,6 @@ from django.core.management import BaseCommand, CommandError
 from accounts.models import User
 from games import jobs, refusals
 from games.family.models import Family
-from games.services import recounts
 from games.sheets import files
 from games.sheets.models import Import
 from games.sheets.reading import Cell, Choices, Reading, Unreadable, as_json
@@ -192,5 +191,4 @@ def _see_through(source: Import) -> Import:
         time.sleep(POLL_SECONDS)
     if source.state != Import.State.DONE:
         raise CommandError(f"It was stopped or failed, and added nothing. See {source.get_absolute_url()}")
-    jobs.run_due(recounts.JOB)
     return source
