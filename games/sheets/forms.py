@@ -60,11 +60,13 @@ def posted_choices(posted: QueryDict, reading: Reading, before: Choices) -> Choi
         if answer != question.answer and answer in dict(question.options):
             answers[question.key] = str(answer)
     for problem in reading.problems:
-        text = problem.cell and posted.get(f"mend:{problem.cell.key}")
-        if problem.cell and text is not None and str(text).split() != problem.value.split():
+        if problem.cell is None:
+            continue
+        text = posted.get(f"mend:{problem.cell.key}", problem.value)
+        if text.split() != problem.value.split():
             if len(text) > CELL_LENGTH:
                 raise refusals.Refusal(_("A cell can hold %(most)d characters.") % {"most": CELL_LENGTH})
-            mended[problem.cell.key] = str(text).replace("\0", "")
+            mended[problem.cell.key] = text.replace("\0", "")
     spoiled = [problem.game for problem in reading.problems if problem.game]
     if "skip_spoiled" in posted:
         asked = spoiled

@@ -13,7 +13,7 @@ def as_old_game(game: Game, names: dict[str, Name], zone: tzinfo) -> OldGame:
     house = game.house or rules.STANDARD
     return OldGame(
         day=game.date,
-        ended_at=game.time and datetime.combine(game.date, game.time, game.time.tzinfo or zone),
+        ended_at=datetime.combine(game.date, game.time, game.time.tzinfo or zone) if game.time else None,
         seats=[_seat(player, names) for player in game.players],
         rounds=[_round(round_) for round_ in game.rounds],
         house=house,
