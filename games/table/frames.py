@@ -148,6 +148,7 @@ class Said(Struct):
     target: int | None
     at: str
     mine: bool = False
+    face: Face | None = None
 
 
 class TalkFrame(Struct, tag="talk"):

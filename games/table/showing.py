@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from accounts.faces import of_account
 from games import refusals, rules
 from games.table import clock, frames
 from games.table.policy import NOTHING, May, Policy
@@ -86,6 +87,8 @@ def talk(
     table: Table, said: Iterable[Said], *, fresh: bool, reader_id: int | None = None
 ) -> frames.TalkFrame:
     positions = {seat.user_id: seat.position for seat in table.seats}
+    faces = {late.user_id: late.face for late in table.latecomers}
+    faces |= {seat.user_id: seat.face for seat in table.seats if seat.user_id}
     messages = [
         frames.Said(
             id=message.id,
@@ -96,6 +99,7 @@ def talk(
             target=message.target,
             at=message.sent_at.isoformat(),
             mine=message.author_id == reader_id,
+            face=faces.get(message.author_id) or of_account(message.author_id, message.name),
         )
         for message in said
     ]

@@ -1,6 +1,7 @@
 // Table talk. A line is kept, and sent again after each drop, until the server has stored or refused it.
 import { asName, fill, make, one, targetOf } from "./dom.js";
 import { locale } from "./language.js";
+import { drawFace } from "./face.js";
 import { keepTyped, retype } from "./typed.js";
 
 /** @typedef {{key: string, text: string, page: string}} Unsent */
@@ -56,7 +57,10 @@ export class Chat {
       const line = drawLine(said.kind, asName(said.name), said.text);
       line.classList.toggle("mine", said.mine);
       line.title = new Date(said.at).toLocaleString(locale());
-      this.#log.insertBefore(line, this.#log.querySelector(".unsent"));
+      // With no person, or a call would put their live picture by every line.
+      const faces = said.face ? [drawFace({ ...said.face, person: null })] : [];
+      const row = make("div", said.mine ? "speaker mine" : "speaker", ...faces, line);
+      this.#log.insertBefore(row, this.#log.querySelector(".unsent"));
     }
     this.scrollToEnd();
     return unseen;

@@ -61,6 +61,16 @@ export function write(element, text) {
 }
 
 /**
+ * Writes, and tells the stylesheet the number of --letters, so that longer words can get smaller print.
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
+export function writeToFit(element, text) {
+  write(element, text);
+  element.style.setProperty("--letters", String(Math.max(1, plain(text).length)));
+}
+
+/**
  * @param {string} text
  * @returns {(Node | string)[]}
  */

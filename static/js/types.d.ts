@@ -147,6 +147,7 @@ interface Said {
   target: number | null;
   at: string;
   mine: boolean;
+  face: Face | null;
 }
 
 interface TalkFrame {

@@ -63,11 +63,14 @@ def test_large_print_enlarges_the_cards_and_a_call_the_faces(person):
     who = person(users[0]).sit(start_game(*users, house=HouseRules(order=Order.DOWN)))
     for name, size in TABLE_SIZES.items():
         who.resize(size)
-        usual = width_of(who, ".held .card")
+        held, played = width_of(who, ".held .card"), width_of(who, ".slot")
         who.run("() => document.documentElement.classList.add('large-print')")
-        assert width_of(who, ".held .card") > 1.1 * usual, name
+        assert width_of(who, ".held .card") > 1.1 * held, name
+        assert width_of(who, ".slot") >= played, name
         who.run("() => document.documentElement.classList.remove('large-print')")
     show_video(who)
+    who.resize(TABLE_SIZES["short phone"])
+    assert who.page.locator("#round").bounding_box()["height"] < 20  # One line.
     for name in "tablet", "tablet sideways":
         who.resize(TABLE_SIZES[name])
         assert width_of(who, "#seats video") >= 140, name

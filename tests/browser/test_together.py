@@ -60,6 +60,7 @@ def test_chat_is_kept_and_reactions_show_at_the_seat(person, ada, bo, cy):
     expect(listener.page.locator(".bubble")).to_have_text("👏")
     listener.sit(code).button("Chat").tap()
     expect(listener.page.locator("#chat-log")).to_contain_text("Good <i>luck</i>")
+    expect(listener.page.locator("#chat-log .speaker", has_text="Good").locator(".avatar")).to_be_attached()
 
 
 def test_a_slow_player_can_be_nudged(person, ada, bo, cy):

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { arrange, overlaps } from "../../static/js/table/seating.js";
+import { arrangeForPrint } from "../../static/js/table/print-sizes.js";
+import { arrange, deckCard, overlaps } from "../../static/js/table/seating.js";
 
 const BUTTONS = { width: 133, height: 91 };
 const NOTHING = { width: 0, height: 0 };
@@ -82,11 +83,37 @@ test("a felt that is too small for anything is overflowed", () => {
   assert.equal(plates.length, 6);
 });
 
-test("large print never shrinks the played cards on a phone", () => {
-  const usual = { width: 386, height: 436, text: 13, corner: BUTTONS };
-  const large = { ...usual, height: 421, text: 15 };
-  for (const others of [2, 3, 4, 5, 6]) {
-    const { card } = arrange(room(large, { others, isLargePrint: true }));
-    assert.ok(card >= arrange(room(usual, { others })).card);
+/** The same screen in each print. Large print's bar and hand take this much of the felt's height. */
+function inBothPrints(felt, lost, changes) {
+  const larger = { ...felt, height: felt.height - lost, text: 1.16 * felt.text };
+  const [usual, large] = [room(felt, changes), room(larger, { ...changes, isLargePrint: true })];
+  return [arrangeForPrint(usual, large), arrangeForPrint(large, usual)];
+}
+
+test("large print makes no card smaller, on any screen and with any number of seats", () => {
+  for (const [name, felt] of Object.entries(FELTS)) {
+    for (const others of [2, 3, 4, 5, 6]) {
+      for (const inCall of [false, true]) {
+        const [usual, large] = inBothPrints(felt, 0.06 * felt.height, { others, inCall });
+        assert.ok(large.card >= usual.card, `${name}, ${others + 1} seats`);
+        assert.ok(deckCard(large.card) >= deckCard(usual.card));
+      }
+    }
+  }
+});
+
+test("six or seven on a short phone keep their cards and faces in large print", () => {
+  for (const others of [5, 6]) {
+    for (const { card, plate } of inBothPrints(FELTS["short phone"], 0, { others, nameWidth: 100 }))
+      assert.ok(card >= 50 && plate.face >= 44, `${card} and ${plate.face}`);
+  }
+});
+
+test("the deck has room for a longer language's label", () => {
+  const labels = { deck: 11.7, mark: 5.7, twoMarks: 10.2 };
+  for (const felt of Object.values(FELTS)) {
+    const { plates, slots, deck } = arrange(room(felt, { others: 6, labels }));
+    assert.ok(deck.width >= 11.7 * 12);
+    assertApart([...plates, ...slots, deck], felt);
   }
 });

@@ -4,7 +4,7 @@ import { all, make, one, write } from "../dom.js";
 import { Furniture } from "./furniture.js";
 import { fly, pace, sleep } from "./motion.js";
 import { drawPlate, makePlate } from "./plate.js";
-import { bidsLine, firstLeader, roundLine } from "./words.js";
+import { bidsLine, firstLeader, roundFacts } from "./words.js";
 
 export class Felt {
   #furniture = new Furniture();
@@ -19,7 +19,9 @@ export class Felt {
    */
   draw(scene, away = []) {
     const isFirst = this.#seat(scene);
-    write(one("#round"), roundLine(scene));
+    const [round = "", cards] = roundFacts(scene);
+    write(one("#round-number"), round);
+    write(one("#round-cards"), ` · ${cards}`);
     write(one("#bids-total"), bidsLine(scene));
     drawTrump(scene);
     this.#furniture.setOut(scene, this.#places);

@@ -1,10 +1,14 @@
 // Measures the felt, asks seating.js where everything goes, and tells the stylesheets.
+import { suitName } from "../cards.js";
 import { one } from "../dom.js";
-import { GAP, arrange, deckCard } from "./seating.js";
+import { arrangeForPrint } from "./print-sizes.js";
+import { GAP, deckCard } from "./seating.js";
 
 /** @typedef {{plate: HTMLElement, slot: HTMLElement}} Place */
 
 const ROOMY = 12.4; // A plate this many letters wide has its score on its label.
+const SMALL_FACE = 72; // One below this moves aside, if that leaves its cards and badges
+const ROOM_BESIDE = 50; // this many pixels of their own.
 
 export class Furniture {
   #baize = one(".baize");
@@ -35,13 +39,19 @@ export class Furniture {
     const room = this.#measure(scene);
     if (!room.width || JSON.stringify(room) === this.#arrangedFor) return;
     this.#arrangedFor = JSON.stringify(room);
-    const { plate, card, plates, slots, marks, deck, keypad } = arrange(room);
+    const { plate, card, plates, slots, marks, deck, keypad } = arrangeForPrint(
+      room,
+      this.#measureOtherPrint(scene, room),
+    );
 
     places.forEach((place, index) => {
       const [box, slot] = [plates[index], slots[index]];
       if (box) put(place.plate, box);
       if (slot) put(place.slot, { ...slot, height: 1.4 * card });
-      place.plate.classList.toggle("roomy", (box?.width ?? place.plate.offsetWidth) >= ROOMY * room.text);
+      const width = box?.width ?? place.plate.offsetWidth;
+      const face = box ? plate.face : one(".portrait", place.plate).offsetWidth;
+      place.plate.classList.toggle("roomy", width >= ROOMY * room.text);
+      place.plate.classList.toggle("face-aside", face < SMALL_FACE && width - face >= ROOM_BESIDE);
       place.slot.dataset.spread = marks[index]?.spread;
       place.slot.classList.toggle("cramped", marks[index]?.isShort);
     });
@@ -69,14 +79,51 @@ export class Furniture {
   }
 
   /**
+   * Switches the print for as long as it takes to measure, which is never painted.
+   * @param {Scene} scene
+   * @param {import("./seating.js").Room} room
+   */
+  #measureOtherPrint(scene, { isLargePrint }) {
+    const { style } = one("#stage");
+    style.setProperty("--large", isLargePrint ? "0" : "1");
+    const room = this.#measure(scene);
+    style.removeProperty("--large");
+    return { ...room, isLargePrint: !isLargePrint };
+  }
+
+  /**
+   * How wide the words on the felt are in this language, with their padding.
+   * @param {string} fontFamily
+   * @returns {import("./seating.js").Labels}
+   */
+  #measureLabels(fontFamily) {
+    const trump = one(".trump-facts").firstChild?.textContent ?? "";
+    const decks = [..."CDHS"].map((suit) => trump + suitName(suit));
+    const [led, winning] = [gettext("Led"), gettext("Winning")];
+    return {
+      deck: 0.5 + this.#widest(decks, `500 100px ${fontFamily}`) / 100,
+      mark: 0.2 + this.#widest([led, winning], `500 100px ${fontFamily}`) / 100,
+      twoMarks: 0.3 + this.#widest([`${led} · ${winning}`], `700 100px ${fontFamily}`) / 100,
+    };
+  }
+
+  /**
+   * @param {string[]} texts
+   * @param {string} font
+   */
+  #widest(texts, font) {
+    if (this.#ruler) this.#ruler.font = font;
+    return Math.max(...texts.map((text) => this.#ruler?.measureText(text).width ?? 0));
+  }
+
+  /**
    * @param {Scene} scene
    * @returns {import("./seating.js").Room}
    */
   #measure({ seats, you, cards, house }) {
     const felt = this.#baize.getBoundingClientRect();
     const { fontSize, fontFamily } = getComputedStyle(this.#baize);
-    const others = seats.filter((_seat, index) => index !== you);
-    if (this.#ruler) this.#ruler.font = `500 ${fontSize} ${fontFamily}`;
+    const others = seats.filter((_seat, index) => index !== you).map(({ name }) => name);
     const buttons = document.querySelector("#helps")?.getBoundingClientRect();
     const areOnFelt = buttons && buttons.top > felt.top && buttons.top < felt.bottom - 1;
     return {
@@ -86,7 +133,8 @@ export class Furniture {
       finger: Math.min(44, 0.125 * window.innerWidth),
       others: others.length,
       hasMe: you !== null,
-      nameWidth: Math.max(...others.map(({ name }) => this.#ruler?.measureText(name).width ?? 0)),
+      nameWidth: this.#widest(others, `500 ${fontSize} ${fontFamily}`),
+      labels: this.#measureLabels(fontFamily),
       inCall: document.documentElement.classList.contains("in-call"),
       isLargePrint: document.documentElement.classList.contains("large-print"),
       bids: you === null ? 0 : cards + 1,

@@ -1,5 +1,5 @@
 // One person at the table: their face, the cards that they hold, their pile of tricks and their label.
-import { asName, fill, make, one, write } from "../dom.js";
+import { asName, fill, make, one, write, writeToFit } from "../dom.js";
 import { drawFace } from "../face.js";
 import { isHeld, isRoundOver, need, tally, tricksPlayed } from "./words.js";
 
@@ -23,8 +23,8 @@ export function drawPlate(plate, scene, index, isAway) {
   const face = drawFace(seat.face, earlier instanceof HTMLElement ? earlier : null);
   if (face !== earlier) one(".portrait", plate).replaceChildren(face);
 
-  write(one(".name", plate), index === scene.you ? need(seat) : asName(seat.name));
-  write(one(".tally", plate), tally(scene, seat));
+  writeToFit(one(".name", plate), index === scene.you ? need(seat) : asName(seat.name));
+  writeToFit(one(".tally", plate), tally(scene, seat));
   const { score } = seat;
   write(one(".score", plate), fill(ngettext("%(score)s pt", "%(score)s pts", score), { score }));
   one(".facts", plate).replaceChildren(...badges(scene, seat, index, isAway));

@@ -1,5 +1,5 @@
 // The line that says whose turn it is, and the remarks that pass beneath it.
-import { one, write } from "../dom.js";
+import { one, writeToFit } from "../dom.js";
 import { announce } from "./alerts.js";
 import { pace } from "./motion.js";
 import { advice, headline, isMyTurn } from "./words.js";
@@ -15,15 +15,15 @@ export class Prompt {
     if (this.#headline !== headline(scene)) this.endRemark();
     this.#advice = advice(scene);
     this.#headline = headline(scene);
-    write(one("#headline"), this.#headline);
+    writeToFit(one("#headline"), this.#headline);
     this.#box.classList.toggle("my-turn", isMyTurn(scene));
-    if (!this.#timer) write(one("#advice"), this.#advice);
+    if (!this.#timer) writeToFit(one("#advice"), this.#advice);
   }
 
   /** @param {string} text */
   remark(text) {
     this.endRemark();
-    write(one("#advice"), text);
+    writeToFit(one("#advice"), text);
     void this.#box.offsetWidth; // Restarts the animation, for the same remark twice.
     this.#box.classList.add("remarking");
     this.#timer = window.setTimeout(() => this.endRemark(), pace("remark"));
@@ -34,6 +34,6 @@ export class Prompt {
     clearTimeout(this.#timer);
     this.#timer = 0;
     this.#box.classList.remove("remarking");
-    write(one("#advice"), this.#advice);
+    writeToFit(one("#advice"), this.#advice);
   }
 }

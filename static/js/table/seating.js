@@ -14,9 +14,14 @@
  * @property {number} nameWidth of the longest name, on one line
  * @property {boolean} inCall
  * @property {boolean} [isLargePrint]
+ * @property {number} [wantedCard] a width that is worth smaller faces
+ * @property {number} [largestCard]
+ * @property {Labels} [labels]
  * @property {number} bids how many bid buttons I am offered
  * @property {boolean} foreheads whether the others' cards show while I bid
  * @property {{width: number, height: number}} corner what must be kept clear at the bottom right
+ *
+ * @typedef {{deck: number, mark: number, twoMarks: number}} Labels Their widths, in their own print's size.
  *
  * @typedef {object} Plan
  * @property {number} beside how many sit down each side
@@ -43,6 +48,7 @@ const SMALLEST_PRINT = 12;
 const [SMALLEST_FACE, SMALLEST_CARD] = [30, 26];
 const TWO_LINE_NAME = 112; // The width that holds the longest name in the smallest print.
 const WIDEST_LABEL = 13; // In letters, as in table-seats.css.
+const ENGLISH = { deck: 8.8, mark: 4.3, twoMarks: 7.7 };
 const ZOOMED = 296; // Only a phone that is zoomed in has a narrower felt.
 const USUAL_BIDS = 8; // Smaller hands leave room for as many, so that nobody's seat moves between rounds.
 
@@ -78,7 +84,7 @@ export function overlaps(a, b) {
  */
 function bestSeating(room, bids) {
   const faces = sizesBetween(SMALLEST_FACE, room.text * (room.inCall ? 17 : 6.6));
-  const cards = sizesBetween(SMALLEST_CARD, room.text * 5.8);
+  const cards = sizesBetween(SMALLEST_CARD, room.largestCard ?? room.text * 5.8);
   const worthOfCards = cards.map((card) => worthOfCard(room, card));
   /** @type {Seating | null} */
   let best = null;
@@ -107,7 +113,7 @@ function bestSeating(room, bids) {
  */
 function sizesBetween(least, most) {
   const sizes = [least];
-  for (let size = 1.04 * least; size <= most; size *= 1.04) sizes.push(Math.floor(size));
+  for (let size = 1.04 * least; Math.floor(size) <= most; size *= 1.04) sizes.push(Math.floor(size));
   return sizes;
 }
 
@@ -116,8 +122,9 @@ function sizesBetween(least, most) {
  * @param {Room} room
  * @param {number} card
  */
-function worthOfCard({ text, isLargePrint }, card) {
-  return card ** (isLargePrint ? 4 : 1.5) * Math.min(1, card / (4 * text)) ** 4;
+function worthOfCard({ text, isLargePrint, wantedCard = 0 }, card) {
+  const shortfall = Math.min(1, card / (4 * text)) ** 4 * Math.min(1, card / wantedCard) ** 12;
+  return card ** (isLargePrint ? 4 : 1.5) * shortfall;
 }
 
 /**
@@ -128,7 +135,8 @@ function worthOfCard({ text, isLargePrint }, card) {
 function worthOfPlates({ text, inCall, width, height, others }, { beside, across, isRing }, plate) {
   const legible = plate.width < TWO_LINE_NAME ? 0.2 : plate.width < 12.5 * text ? 0.85 : 1;
   const surrounds = beside && (across || others === 2 || height > width) ? 1.25 : 1;
-  return plate.face ** (inCall ? 2.4 : 0.9) * legible * surrounds * (isRing ? 1.1 : 1);
+  const recognisable = Math.min(1, plate.face / (3.3 * text)) ** 4;
+  return plate.face ** (inCall ? 2.4 : 0.9) * recognisable * legible * surrounds * (isRing ? 1.1 : 1);
 }
 
 /**
@@ -160,8 +168,9 @@ function* plans({ others, text, hasMe, width, height }) {
 function plateFor({ text, inCall, nameWidth }, { leastWidth }, face) {
   const wing = inCall ? 0.9 * text : Math.max(1.7 * text, 0.45 * face);
   const width = Math.max(leastWidth, face + 2 * wing);
-  const nameLines = nameWidth <= Math.min(width, WIDEST_LABEL * text) - text ? 1 : 2;
-  const nameSize = nameLines === 1 ? text : clamp(SMALLEST_PRINT, width / 9.6, text);
+  const onOneLine = text * Math.min(1, (Math.min(width, WIDEST_LABEL * text) - 0.7 * text) / nameWidth);
+  const nameLines = onOneLine >= Math.max(SMALLEST_PRINT, 0.8 * text) ? 1 : 2;
+  const nameSize = nameLines === 1 ? onOneLine : clamp(SMALLEST_PRINT, width / 9.6, text);
   const tallySize = clamp(SMALLEST_PRINT, width / 8.2, text);
   const height = face + 1.15 * (nameLines * nameSize + tallySize);
   return { face, nameSize, nameLines, width, height };
@@ -198,9 +207,10 @@ function layOut(room, plan, plate, card) {
 function hangMarks(room, { card, plates, slots, deck }) {
   const cards = slots.map((box) => ({ ...box, height: 1.4 * card }));
   const taken = [...plates, ...cards, deck, cornerOf(room)];
+  const { mark, twoMarks } = room.labels ?? ENGLISH;
   return cards.map((box) => {
     for (const isShort of [false, true]) {
-      const width = (isShort ? 4.3 : 7.7) * markSize(room);
+      const width = (isShort ? mark : twoMarks) * markSize(room);
       const band = { y: box.y + box.height + 1, width, height: markSize(room) };
       const starts = {
         evenly: box.x + (card - width) / 2,
@@ -305,7 +315,8 @@ function placeByPlayers(room, { beside, across }, plates, slot) {
  * @returns {Box[]}
  */
 function deckPlaces(room, card) {
-  const [across, down] = room.width < ZOOMED ? [5.6, 2.5] : [8.8, 1.3]; // Its label, on two lines or one.
+  const label = (room.labels ?? ENGLISH).deck;
+  const [across, down] = room.width < ZOOMED ? [0.64 * label, 2.5] : [label, 1.3]; // Its label, on two lines or one.
   const width = Math.max(1.3 * card, across * markSize(room));
   const height = 1.4 * deckCard(card) + down * markSize(room);
   const middle = (room.width - width) / 2;
@@ -412,7 +423,7 @@ function centred(room, { width, height }, out, y) {
 
 /** @param {Room} room */
 function markSize({ text }) {
-  return Math.max(SMALLEST_PRINT, 0.82 * text);
+  return Math.max(SMALLEST_PRINT, 0.8 * text);
 }
 
 /** @param {number} length */

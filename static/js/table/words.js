@@ -79,16 +79,16 @@ export function timeRanOut(scene, seat) {
   return fill(gettext("Time ran out, so a bot moved for %(name)s."), { name: nameAt(scene, seat) });
 }
 
-/** @param {Scene} scene */
-export function roundLine({ round, rounds, cards, shortened }) {
-  if (shortened && round === rounds)
-    return fill(ngettext("Last round · %(cards)s card", "Last round · %(cards)s cards", cards), { cards });
-  const text = ngettext(
-    "Round %(round)s/%(rounds)s · %(cards)s card",
-    "Round %(round)s/%(rounds)s · %(cards)s cards",
-    cards,
-  );
-  return fill(text, { round, rounds, cards });
+/**
+ * Which round it is, and its number of cards.
+ * @param {Scene} scene
+ */
+export function roundFacts({ round, rounds, cards, shortened }) {
+  const which = shortened && round === rounds ? gettext("Last round") : gettext("Round %(round)s/%(rounds)s");
+  return [
+    fill(which, { round, rounds }),
+    fill(ngettext("%(cards)s card", "%(cards)s cards", cards), { cards }),
+  ];
 }
 
 /** @param {Scene} scene */
@@ -178,7 +178,7 @@ export function news(before, scene) {
     const deals = scene.trump
       ? gettext("%(name)s deals, and %(suit)s are trump")
       : gettext("%(name)s deals, and there is no trump");
-    lines.push(roundLine(scene), fill(deals, facts));
+    lines.push(roundFacts(scene).join(" · "), fill(deals, facts));
     const seen = scene.hand.filter((card) => card !== FACE_DOWN);
     if (seen.length) lines.push(fill(gettext("You hold %(cards)s"), { cards: listed(seen.map(cardName)) }));
     for (const { seat, card } of scene.foreheads) {
