@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TypedDict
 
 from games import rules
 from games.bots.review import Decision, RoundReview
@@ -11,6 +12,12 @@ from games.table import moves, reasons
 from games.table.state import Table, TableSeat
 
 COSTLIEST_SHOWN = 3
+
+
+class ReplayNote(TypedDict):
+    move: rules.Move
+    choice: str
+    why: str
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,7 @@ def experts_reasons(table: Table, rounds: Mapping[int, RoundReview]) -> dict[tup
     return found
 
 
-def replay_notes(table: Table, number: int) -> dict[int, str]:
+def replay_notes(table: Table, number: int) -> dict[int, ReplayNote]:
     """What the expert would do and why, by the index of the move to come. Empty until it is reviewed."""
     review = Review.objects.filter(game=table.id).first()
     if review is None or len(review.rounds) < number:
@@ -75,7 +82,9 @@ def replay_notes(table: Table, number: int) -> dict[int, str]:
     reviewed = review.reviewed()[number - 1]
     whys = experts_reasons(table, {number: reviewed})
     return {
-        d.index: f"{reasons.experts_choice(d.suggested)} {whys[number, d.index]}"
+        d.index: ReplayNote(
+            move=d.suggested, choice=reasons.experts_choice(d.suggested), why=whys[number, d.index]
+        )
         for d in reviewed.decisions
         if (number, d.index) in whys
     }

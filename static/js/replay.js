@@ -7,9 +7,10 @@ import { headline, nameAt } from "./table/words.js";
 /**
  * @typedef {{seat: number, move: number | string, by_bot: boolean}} Made
  * @typedef {Scene & {last: Made | null, hands: string[][], points: number[] | null}} Position
+ * @typedef {{move: number | string, choice: string, why: string}} Note
  */
 
-/** @type {{positions: Position[], move: number, round: number, rounds: number, notes: Record<number, string>}} */
+/** @type {{positions: Position[], move: number, round: number, rounds: number, notes: Record<number, Note>}} */
 const replay = JSON.parse(one("#replay").textContent ?? "");
 const { positions, round, rounds } = replay;
 const lastMove = positions.length - 1;
@@ -27,7 +28,7 @@ function show(move) {
   felt.draw(position);
   rows.forEach((row, seat) => drawHand(row, position, seat));
   say(happened(position), comingUp(position));
-  one("#experts-note").textContent = replay.notes[move] ?? "";
+  drawNote(replay.notes[move]);
   slider.value = String(move);
   one("#next").textContent = move === lastMove && round < rounds ? gettext("Next round") : gettext("Next");
   one("#back").setAttribute("aria-disabled", String(move === 0 && round === 1));
@@ -35,6 +36,16 @@ function show(move) {
   // Safari throws if the address changes too often, as it would under a held key.
   clearTimeout(addressTimer);
   addressTimer = setTimeout(writeAddress, 150);
+}
+
+/**
+ * Says what the expert would do next, and lights its card.
+ * @param {Note | undefined} note
+ */
+function drawNote(note) {
+  one("#experts-note").replaceChildren(...(note ? [make("b", "", note.choice), " ", note.why] : []));
+  for (const card of all("#hands .card-holder"))
+    card.classList.toggle("advised", card.dataset.face === note?.move);
 }
 
 function writeAddress() {

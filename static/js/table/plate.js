@@ -1,7 +1,9 @@
 // One person at the table: their face, the cards that they hold, their pile of tricks and their label.
-import { asName, fill, make, one, write, writeToFit } from "../dom.js";
+import { all, asName, fill, make, one, write, writeToFit } from "../dom.js";
 import { drawFace } from "../face.js";
 import { isHeld, isRoundOver, need, tally, tricksPlayed } from "./words.js";
+
+const ONE_LINE = 19; // The letters of a tally, its tick and a score that a roomy label holds.
 
 export function makePlate() {
   const label = make("div", "label", make("span", "name"), make("span", "tally"), make("span", "score"));
@@ -37,6 +39,8 @@ export function drawPlate(plate, scene, index, isAway) {
     one(".round-result", plate),
     !isRoundOver(scene) ? "" : isExact ? gettext("Made it!") : gettext("Missed"),
   );
+  const words = all(".tally, .score", plate).map((part) => part.textContent);
+  plate.classList.toggle("wordy", words.join(isExact ? " ✓" : "").length > ONE_LINE);
   plate.classList.toggle("exact", isExact);
   plate.classList.toggle("over", isUnderWay && seat.tricks > (seat.bid ?? 0));
   plate.classList.toggle("to-move", scene.movers.includes(index) && !scene.paused && !isHeld(scene));
