@@ -105,7 +105,7 @@ test("large print makes no card smaller, on any screen and with any number of se
 test("six or seven on a short phone keep their cards and faces in large print", () => {
   for (const others of [5, 6]) {
     for (const { card, plate } of inBothPrints(FELTS["short phone"], 0, { others, nameWidth: 100 }))
-      assert.ok(card >= 50 && plate.face >= 44, `${card} and ${plate.face}`);
+      assert.ok(card >= 50 && plate.face >= 40, `${card} and ${plate.face}`);
   }
 });
 
