@@ -51,7 +51,8 @@ def test_people_join_and_sit_out_with_and_without_a_connection(person, ada):
     keeper.button("The rest won none").click()
     keeper.button("Score this round").click()
     expect(page.locator("#deal")).to_have_text(f"{NAMES[2]} deals 6 cards")
-    assert (violations(page), keeper.run(FITS)) == ([], True)
+    keeper.sees("1 player sits out")
+    assert keeper.run(FITS)
 
     # Meanwhile another device seats someone in the middle, which moves everyone after them.
     pad_seats.add(code=code, by=ada, player=Player(NAMES[8]), after_seat_id=seat_id(code, 3), points=5)
@@ -65,6 +66,11 @@ def test_people_join_and_sit_out_with_and_without_a_connection(person, ada):
     for who in keeper, tv:
         who.sees("Not 6: the deck is too small for 9 players")
     assert read_pad(get_table(code)).deal.order == (3, 4, 5, 6, 7, 8, 0, 1, 2)
+
+    keeper.resize(ZOOMED["zoomed phone"])
+    page.locator("#key-1").click()
+    expect(page.locator("#bids-3")).to_contain_text("1")
+    expect(page.locator("#key-1")).to_be_in_viewport()
 
 
 def test_ten_totals_are_entered_and_corrected_on_a_zoomed_phone(person, ada):

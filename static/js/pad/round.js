@@ -36,7 +36,9 @@ export function drawRound({ current: pad, sheet }, draft, box, typist) {
       cards,
     }),
   );
-  say("#note", [note, deckNote(pad, draft.deal)].filter(Boolean).join(" · "));
+  const count = draft.figures.out.length;
+  const sitters = fill(ngettext("%(count)s player sits out", "%(count)s players sit out", count), { count });
+  say("#note", [note, count ? sitters : "", deckNote(pad, draft.deal)].filter(Boolean).join(" · "));
   const earlier = sheet.slice(0, number - 1).map((round) => round.scores);
   /** @param {number} seat */
   const totalCell = (seat) => {
@@ -92,6 +94,8 @@ function sittingOut(pad, seat) {
 
 /** Just clear of the keypad and no further, so that the keys stay under the finger. */
 export function revealCurrentBox() {
+  // On a zoomed screen the keypad scrolls with the page, and would be carried off. It names the player.
+  if (getComputedStyle(one("#keypad")).position !== "sticky") return;
   for (const box of all(".box[aria-current=true]")) {
     box.style.scrollMarginBottom = `${one("#keypad").offsetHeight + 3}px`;
     box.scrollIntoView({ block: "nearest" });
