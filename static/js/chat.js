@@ -1,7 +1,8 @@
 // Table talk. A line is kept, and sent again after each drop, until the server has stored or refused it.
 import { asName, fill, make, one, targetOf } from "./dom.js";
-import { locale } from "./language.js";
 import { drawFace } from "./face.js";
+import { locale } from "./language.js";
+import { randomId } from "./random_id.js";
 import { keepTyped, retype } from "./typed.js";
 
 /** @typedef {{key: string, text: string, page: string}} Unsent */
@@ -103,8 +104,7 @@ export class Chat {
   /** @param {string} text */
   #say(text) {
     if (!text) return;
-    // Not randomUUID, which plain HTTP on a home network lacks.
-    const key = crypto.getRandomValues(new Uint32Array(2)).join("-");
+    const key = randomId();
     const line = { key, text, page: location.pathname };
     this.#keep([...this.#unsent, line]);
     this.#drawUnsent(line);

@@ -1,9 +1,7 @@
 // Ties a page to its table's socket: says when it is down, and checks it whenever the device wakes.
 import { Blockage } from "./blockage.js";
 import { make, pageConfig } from "./dom.js";
-import { TableSocket } from "./socket.js";
-
-const SIGNED_OUT = 4401;
+import { TableSocket, isSignedOut, socketAddress, tieToPage } from "./socket.js";
 
 /**
  * @param {(frame: Frame) => void} onFrame
@@ -29,7 +27,7 @@ export function connect(onFrame, onUp = () => {}, onDown = () => {}) {
     if (banner.textContent && banner.textContent !== why) banner.textContent = why;
   }
 
-  const socket = new TableSocket(() => socketAddress(isResuming), {
+  const socket = new TableSocket(() => tableAddress(isResuming), {
     onFrame,
     onUp() {
       isResuming = true;
@@ -40,16 +38,11 @@ export function connect(onFrame, onUp = () => {}, onDown = () => {}) {
     onDown(failures, closeCode) {
       void sayWhyDown(closeCode);
       onDown();
-      // A second try comes first: a password changed in another tab leaves this browser signed in afresh.
-      if (closeCode === SIGNED_OUT && failures > 1) leaveToSignIn(socket);
+      if (isSignedOut(failures, closeCode)) leaveToSignIn(socket);
       else if (failures % 3 === 2) void reloadIfShutOut();
     },
   });
-  document.addEventListener("visibilitychange", () => document.hidden || socket.check());
-  window.addEventListener("online", () => socket.check());
-  window.addEventListener("offline", () => socket.check());
-  window.addEventListener("pagehide", () => socket.close());
-  window.addEventListener("pageshow", (event) => event.persisted && socket.check());
+  tieToPage(socket);
   return socket;
 }
 
@@ -82,8 +75,8 @@ export function markAsReloading() {
 }
 
 /** @param {boolean} isResuming */
-function socketAddress(isResuming) {
-  const address = new URL(pageConfig().socket, location.origin.replace("http", "ws"));
+function tableAddress(isResuming) {
+  const address = new URL(socketAddress(pageConfig().socket));
   if (isResuming) address.searchParams.set("resume", "1");
   return address.href;
 }

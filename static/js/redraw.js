@@ -23,3 +23,21 @@ function likeness(face) {
   const picture = face.querySelector("img")?.getAttribute("src");
   return `${face.dataset.person} ${face.firstChild?.textContent} ${picture}`;
 }
+
+/**
+ * Redraws, and then gives the focus to whatever has taken the focused element's place.
+ * @param {() => void} redrawing
+ */
+export function keepingFocus(redrawing) {
+  const focused = document.activeElement?.id;
+  redrawing();
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+/**
+ * Markup that can be compared: CSRF tokens differ each time that a page is drawn.
+ * @param {string} markup
+ */
+export function withoutTokens(markup) {
+  return markup.replace(/value="\w{64}"/g, "");
+}

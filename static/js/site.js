@@ -48,9 +48,11 @@ async function copyText(text, button) {
     const box = /** @type {HTMLTextAreaElement} */ (make("textarea", "visually-hidden", text));
     button.after(box);
     box.select();
-    document.execCommand("copy");
+    const isCopied = document.execCommand("copy");
     box.remove();
     button.focus();
+    if (!isCopied)
+      return void window.prompt(gettext("This browser wouldn’t copy it. Copy it from here."), text);
   }
   if (button.hasAttribute("aria-live")) return;
   const label = [...button.childNodes];

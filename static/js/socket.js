@@ -1,9 +1,37 @@
-// A connection to the site, such as a table's. It knows no DOM, and keeps coming back until it is closed.
+// A connection to the site, such as a table's. It keeps coming back until it is closed.
 
 const PING_EVERY = 8000;
 const PONG_WITHIN = 4000;
 const CONNECT_WITHIN = 8000;
 const LONGEST_RETRY = 4000;
+
+export const SIGNED_OUT = 4401;
+
+/** @param {string} path */
+export function socketAddress(path) {
+  return location.origin.replace("http", "ws") + path;
+}
+
+/**
+ * A second try comes first: a password changed in another tab leaves this browser signed in afresh.
+ * @param {number} failures
+ * @param {number} [closeCode]
+ */
+export function isSignedOut(failures, closeCode) {
+  return closeCode === SIGNED_OUT && failures > 1;
+}
+
+/**
+ * Checks a socket whenever the device wakes or changes network, and closes it with the page.
+ * @param {TableSocket} socket
+ */
+export function tieToPage(socket) {
+  document.addEventListener("visibilitychange", () => document.hidden || socket.check());
+  window.addEventListener("online", () => socket.check());
+  window.addEventListener("offline", () => socket.check());
+  window.addEventListener("pagehide", () => socket.close());
+  window.addEventListener("pageshow", (event) => event.persisted && socket.check());
+}
 
 export class TableSocket {
   /** @type {WebSocket | null} */

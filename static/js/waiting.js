@@ -2,7 +2,9 @@
 import { Chat } from "./chat.js";
 import { byType, connect, isPlayersPage, reloadByItself } from "./connection.js";
 import { all, pageConfig } from "./dom.js";
-import { redraw } from "./redraw.js";
+import { fetchThisPage } from "./fetching.js";
+import { isLeaving } from "./leaving.js";
+import { keepingFocus, redraw, withoutTokens } from "./redraw.js";
 import { keepTyped } from "./typed.js";
 
 const RETRY_AFTER = 2000;
@@ -13,9 +15,8 @@ const chat = document.querySelector("#chat-log") && new Chat((message) => socket
 /** @type {StateFrame | null} */
 let latest = null;
 let refreshing = Promise.resolve();
-let isLeaving = false;
 // As the server sent them: scripts may have changed the parts since.
-const served = new Map(all("[data-live]").map((part) => [part.id, wording(part)]));
+const served = new Map(all("[data-live]").map((part) => [part.id, withoutTokens(part.innerHTML)]));
 
 /** @type {FrameHandlers} */
 const handlers = {
@@ -30,10 +31,6 @@ const socket = connect(byType(handlers), () => chat?.sendUnsent());
 
 all("#options-form").forEach(keepTyped);
 if (chat?.wasInterrupted) chat.focus();
-
-// A form of this page is about to bring the next one; a reload now would cancel that.
-document.addEventListener("submit", (event) => (isLeaving ||= !event.defaultPrevented));
-window.addEventListener("pageshow", () => (isLeaving = false));
 
 // Whoever was still looking at the last trick when the rematch was called sees the result, then follows.
 if (config.rematch && sessionStorage.getItem("justEnded") === location.pathname) {
@@ -50,7 +47,7 @@ function goTo(code) {
 function follow(state) {
   const before = latest;
   latest = state;
-  if (isLeaving || state.version <= config.version) return;
+  if (isLeaving() || state.version <= config.version) return;
   config.version = state.version;
   if (state.rematch && state.rematch !== config.rematch) {
     goTo(state.rematch);
@@ -71,30 +68,24 @@ function keepRefreshing() {
 }
 
 async function refresh() {
-  if (isLeaving) return;
-  const reply = await fetch(location.href);
-  if (reply.status >= 500) throw new Error(reply.statusText);
-  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
-  if (isLeaving) return;
-  const hasLostSeat = reply.ok && isPlayersPage() && !isPlayersPage(page);
+  if (isLeaving()) return;
+  const { page, isFound } = await fetchThisPage();
+  if (isLeaving()) return;
+  const hasLostSeat = isFound && isPlayersPage() && !isPlayersPage(page);
   if (hasLostSeat && latest?.status === "lobby") return location.assign("?unseated");
-  const focused = document.activeElement?.id;
+  keepingFocus(() => redrawParts(page));
+}
+
+/** @param {Document} page */
+function redrawParts(page) {
   for (const part of all("[data-live]")) {
     const fresh = page.getElementById(part.id);
     if (!fresh) return reloadByItself();
     part.className = fresh.className;
     part.hidden = fresh.hidden;
-    if (wording(fresh) === served.get(part.id)) continue;
-    served.set(part.id, wording(fresh));
+    const markup = withoutTokens(fresh.innerHTML);
+    if (markup === served.get(part.id)) continue;
+    served.set(part.id, markup);
     redraw(part, fresh);
   }
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-}
-
-/**
- * A part's markup without its CSRF tokens, which differ each time.
- * @param {HTMLElement} part
- */
-function wording(part) {
-  return part.innerHTML.replace(/value="\w{64}"/g, "");
 }

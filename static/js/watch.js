@@ -1,10 +1,8 @@
 // Hears from the server when something that the page shows has changed. All watches share one socket.
-import { TableSocket } from "./socket.js";
+import { TableSocket, isSignedOut, socketAddress, tieToPage } from "./socket.js";
 
 /** @typedef {{kind: string, key: string, onMark(mark: string | null): void}} Watch */
 /** @typedef {{type: "pong"} | {type: "mark", kind: string, key: string, mark: string | null}} WatchFrame */
-
-const SIGNED_OUT = 4401;
 
 /** @type {Set<Watch>} */
 const watches = new Set();
@@ -34,19 +32,16 @@ function sendWatches() {
 }
 
 function open() {
-  const opened = new TableSocket(() => `${location.origin.replace("http", "ws")}/ws/watch/`, {
+  const opened = new TableSocket(() => socketAddress("/ws/watch/"), {
     onFrame: (frame) => hear(/** @type {WatchFrame} */ (frame)),
     onUp: sendWatches,
     onDown(failures, closeCode) {
-      if (closeCode !== SIGNED_OUT || failures < 2) return;
+      if (!isSignedOut(failures, closeCode)) return;
       opened.close();
       watches.forEach(({ onMark }) => onMark(null));
     },
   });
-  document.addEventListener("visibilitychange", () => document.hidden || opened.check());
-  window.addEventListener("online", () => opened.check());
-  window.addEventListener("pagehide", () => opened.close());
-  window.addEventListener("pageshow", (event) => event.persisted && opened.check());
+  tieToPage(opened);
   return opened;
 }
 

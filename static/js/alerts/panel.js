@@ -1,18 +1,16 @@
 // The panel of alerts in Settings. Each change is saved as it is made.
 import { one } from "../dom.js";
 import { postQuietly } from "../forms.js";
+import { deviceZone, sendZoneWith } from "../time_zone.js";
 import { canPush, isAllowed, turnOff, turnOn } from "./device.js";
 
 const form = /** @type {HTMLFormElement} */ (one("#alerts"));
 const here = /** @type {HTMLInputElement} */ (one("#alerts-here"));
 const [note, zone] = [one("#alerts-note"), one("#alerts-zone")];
-const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 let saving = Promise.resolve();
 
-form.append(
-  Object.assign(document.createElement("input"), { type: "hidden", name: "time_zone", value: ownZone }),
-);
-showZone(zone.dataset.saved || ownZone);
+sendZoneWith(form);
+showZone(zone.dataset.saved || deviceZone);
 here.checked &&= isAllowed();
 if (!canPush) explainWhyNot();
 document.addEventListener("alerts:resumed", () => (here.checked = true));
@@ -22,7 +20,7 @@ form.addEventListener("change", (event) => {
   // One at a time, so that the last change is the one that stays.
   saving = saving.then(async () => {
     const problem = (await switched) ?? (await postQuietly(form));
-    if (!problem) showZone(ownZone);
+    if (!problem) showZone(deviceZone);
     note.textContent = problem ?? whatIsLeft();
     note.classList.toggle("field-error", Boolean(problem));
     if (problem) note.scrollIntoView({ block: "nearest" });

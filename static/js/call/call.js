@@ -1,12 +1,12 @@
 // Being on a call: the socket that says who else is, and a peer for each of them. Sound and pictures pass
 // between the peers, so they carry on while the socket is down.
-import { TableSocket } from "../socket.js";
+import { randomId } from "../random_id.js";
+import { TableSocket, isSignedOut, socketAddress } from "../socket.js";
 import { Devices } from "./devices.js";
-import { Peer, randomId } from "./peer.js";
+import { Peer } from "./peer.js";
 import { pictureBits } from "./quality.js";
 
-export const SIGNED_OUT = 4401;
-export const NOT_ALLOWED = 4403;
+const NOT_ALLOWED = 4403;
 export const ELSEWHERE = 4409;
 export const FULL = 4423;
 
@@ -96,7 +96,7 @@ export class Call {
 
   #connect() {
     if (this.#isOver) return;
-    this.#socket = new TableSocket(() => `${location.origin.replace("http", "ws")}/ws/call/`, {
+    this.#socket = new TableSocket(() => socketAddress("/ws/call/"), {
       onFrame: (frame) => this.#hear(/** @type {CallFrame} */ (frame)),
       onUp: () => {
         const resume = this.roster !== null;
@@ -104,9 +104,7 @@ export class Call {
       },
       onDown: (failures, closeCode = 0) => {
         this.isListed = false;
-        // A second try comes first: a changed password leaves this browser signed in afresh.
-        const isSignedOut = closeCode === SIGNED_OUT && failures > 1;
-        if (isSignedOut || [NOT_ALLOWED, ELSEWHERE, FULL].includes(closeCode))
+        if (isSignedOut(failures, closeCode) || [NOT_ALLOWED, ELSEWHERE, FULL].includes(closeCode))
           this.#listener.onEnd(closeCode);
       },
     });

@@ -1,6 +1,7 @@
 // Says plainly what is wrong with a call, one thing at a time, and what can be done about it.
 import { asName, fill, one, write } from "../dom.js";
-import { ELSEWHERE, FULL, SIGNED_OUT } from "./call.js";
+import { SIGNED_OUT } from "../socket.js";
+import { ELSEWHERE, FULL } from "./call.js";
 
 /** @typedef {{text: string, offersLink?: boolean, action?: {label: string, run(): void}}} Notice */
 

@@ -1,4 +1,5 @@
 // Another person on the call. It keeps a link to them, and makes a new one for as long as there is none.
+import { randomId } from "../random_id.js";
 import { Link } from "./link.js";
 import { LineWatch } from "./quality.js";
 
@@ -130,8 +131,4 @@ export class Peer {
     const wait = Math.min(LONGEST_WAIT, CONNECTS_WITHIN * ++this.#tries);
     this.#retryAt = performance.now() + (this.#isDialler ? wait : 2 * wait);
   }
-}
-
-export function randomId() {
-  return crypto.getRandomValues(new Uint32Array(2)).join("-");
 }

@@ -1,8 +1,8 @@
 // Follows a request to come in, and goes in once it is approved. It polls, as sockets are for the signed-in.
 import { one } from "../dom.js";
+import { fetchThisPage } from "../fetching.js";
 
 const LOOK_EVERY = 1500;
-const ANSWER_WITHIN = 10000;
 
 const shown = one("#door-wait");
 
@@ -23,11 +23,8 @@ async function look() {
 }
 
 async function fetchAfresh() {
-  const patience = new AbortController();
-  setTimeout(() => patience.abort(), ANSWER_WITHIN);
-  const reply = await fetch(location.href, { signal: patience.signal });
+  const { page } = await fetchThisPage();
   // A parser runs no scripts, so it would read what <noscript> holds as markup.
-  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   page.querySelector("noscript")?.remove();
   return one("#door-wait", page);
 }

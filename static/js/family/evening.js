@@ -1,6 +1,8 @@
 // Takes a person from the room to the table that they are dealt into. On a table's own pages, it keeps the
 // proposed tables and the evening's result live.
 import { all } from "../dom.js";
+import { fetchThisPage } from "../fetching.js";
+import { keepingFocus } from "../redraw.js";
 import { watch } from "../watch.js";
 
 const LOOK_EVERY = 3000;
@@ -37,13 +39,11 @@ function keepRedrawing() {
 }
 
 async function redraw() {
-  const reply = await fetch(location.href);
-  if (reply.status >= 500) throw new Error(reply.statusText);
-  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
-  const focused = document.activeElement?.id;
-  for (const part of all("[data-evening-part]")) {
-    const fresh = page.getElementById(part.id);
-    if (fresh && fresh.textContent !== part.textContent) part.replaceChildren(...fresh.childNodes);
-  }
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  const { page } = await fetchThisPage();
+  keepingFocus(() => {
+    for (const part of all("[data-evening-part]")) {
+      const fresh = page.getElementById(part.id);
+      if (fresh && fresh.textContent !== part.textContent) part.replaceChildren(...fresh.childNodes);
+    }
+  });
 }

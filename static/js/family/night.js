@@ -1,5 +1,6 @@
 // Shows game night in the device's own time zone, and offers that zone to whoever sets one.
 import { locale } from "../language.js";
+import { deviceZone } from "../time_zone.js";
 
 /** `<local-time moment="ISO time">`. Its own text, in the organiser's zone, is for pages without scripts. */
 class LocalTime extends HTMLElement {
@@ -18,7 +19,6 @@ class LocalTime extends HTMLElement {
 customElements.define("local-time", LocalTime);
 
 const zones = document.querySelector("[data-takes-device-zone] [name=time_zone]");
-const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-if (zones instanceof HTMLSelectElement && [...zones.options].some((option) => option.value === timeZone)) {
-  zones.value = timeZone;
+if (zones instanceof HTMLSelectElement && [...zones.options].some((option) => option.value === deviceZone)) {
+  zones.value = deviceZone;
 }

@@ -1,7 +1,9 @@
 // Keeps a family's room live. The parts of #room that are marked data-live are redrawn at each change,
 // and then "room:redrawn" is sent to the document.
 import { all, one } from "../dom.js";
-import { redraw as redrawPart } from "../redraw.js";
+import { fetchThisPage } from "../fetching.js";
+import { isLeaving } from "../leaving.js";
+import { keepingFocus, redraw as redrawPart, withoutTokens } from "../redraw.js";
 import { watch } from "../watch.js";
 
 const RETRY_AFTER = 2000;
@@ -13,16 +15,12 @@ const familyId = room.dataset.family ?? "";
 let drawn = partsOf(room);
 let isRefreshing = false;
 let isOutdated = false;
-let isLeaving = false;
 let leaveTimer = 0;
 /** @type {(() => void) | null} */
 let stopWatching = null;
 
 followVisibility();
 document.addEventListener("visibilitychange", followVisibility);
-// A form of this page is about to bring the next one; a reload now would cancel that.
-document.addEventListener("submit", (event) => (isLeaving ||= !event.defaultPrevented));
-window.addEventListener("pageshow", () => (isLeaving = false));
 
 function followVisibility() {
   clearTimeout(leaveTimer);
@@ -38,7 +36,7 @@ async function keepRefreshing() {
   isOutdated = true;
   if (isRefreshing) return;
   isRefreshing = true;
-  while (isOutdated && !isLeaving) {
+  while (isOutdated && !isLeaving()) {
     isOutdated = false;
     await refresh().catch(() => setTimeout(keepRefreshing, RETRY_AFTER));
   }
@@ -46,17 +44,14 @@ async function keepRefreshing() {
 }
 
 async function refresh() {
-  const reply = await fetch(location.href);
-  if (reply.status >= 500) throw new Error(reply.statusText);
-  const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").getElementById("room");
-  if (isLeaving) return;
+  const { page } = await fetchThisPage();
+  const fresh = page.getElementById("room");
+  if (isLeaving()) return;
   if (fresh?.dataset.family !== familyId) {
     if (!("atTable" in room.dataset)) location.reload(); // A lobby moves on by itself.
     return;
   }
-  const focused = document.activeElement?.id;
-  redraw(fresh);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  keepingFocus(() => redraw(fresh));
   document.dispatchEvent(new Event("room:redrawn"));
 }
 
@@ -79,10 +74,10 @@ function redraw(fresh) {
 }
 
 /**
- * Each live part's markup by id, without its CSRF tokens, which differ each time.
+ * Each live part's markup by id.
  * @param {HTMLElement} within
  */
 function partsOf(within) {
   const parts = all("[id][data-live]", within);
-  return new Map(parts.map((part) => [part.id, part.outerHTML.replace(/value="\w{64}"/g, "")]));
+  return new Map(parts.map((part) => [part.id, withoutTokens(part.outerHTML)]));
 }

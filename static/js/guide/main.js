@@ -1,5 +1,6 @@
 // The guided game: draws the server's steps with the table's own parts. The learner's place is in the address.
 import { all, one } from "../dom.js";
+import { fetchWithin } from "../fetching.js";
 import { announce } from "../table/alerts.js";
 import { Choices } from "../table/choices.js";
 import { Felt } from "../table/felt.js";
@@ -59,9 +60,7 @@ async function run() {
 async function fetchSteps(moves) {
   const address = `${one("#lesson").dataset.url}?${new URLSearchParams({ moves: moves.join("-") })}`;
   for (;;) {
-    const patience = new AbortController();
-    setTimeout(() => patience.abort(), ANSWER_WITHIN);
-    const reply = await fetch(address, { signal: patience.signal }).catch(() => null);
+    const reply = await fetchWithin(ANSWER_WITHIN, address).catch(() => null);
     const answer = await reply?.json().catch(() => null);
     if (answer?.steps) return answer.steps;
     say(answer?.message ?? gettext("The site can’t be reached just now. Your place is kept."));

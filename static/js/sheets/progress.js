@@ -1,17 +1,14 @@
 // Shows how far an import has come, and fetches its page afresh when it ends.
 import { fill, one, write } from "../dom.js";
+import { isLeaving } from "../leaving.js";
 import { watch } from "../watch.js";
 
 const bar = /** @type {HTMLProgressElement} */ (one("#progress"));
-let isLeaving = false;
-
-// The Stop button is about to bring the next page; a reload now would cancel that.
-document.addEventListener("submit", () => (isLeaving = true));
 
 watch("import", bar.dataset.import ?? "", (mark) => {
   const [state, written, games] = (mark ?? "").split(" ");
   if (state !== "storing") {
-    if (!isLeaving) location.reload();
+    if (!isLeaving()) location.reload();
   } else if (Number(games)) {
     bar.max = Number(games);
     bar.value = Number(written);
