@@ -2,6 +2,7 @@
 
 import zlib
 
+from django.conf import settings
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -49,7 +50,12 @@ def of_name(name: str, picture: str | None = None) -> Face:
 
 
 def address_of(picture: str) -> str:
-    return static(f"img/faces/{picture}.svg")
+    """Its hashed address, or its plain one in a command that runs before `serve` has collected the files."""
+    path = f"img/faces/{picture}.svg"
+    try:
+        return static(path)
+    except ValueError:
+        return f"{settings.STATIC_URL}{path}"
 
 
 def address_of_photo(user_id: int, key: str) -> str:
