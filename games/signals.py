@@ -27,3 +27,7 @@ solo_finished = Signal()
 
 # Like `cancelled_table_opened`, for the scoreboard of a solo game.
 solo_result_opened = Signal()
+
+# Sent with `users`, the demo's accounts, and `rng`, once `manage.py demo` has stored their games. A feature
+# receives it in a module called `demo`, which only that command imports.
+demo_filled = Signal()

@@ -1,0 +1,54 @@
+"""What the demo shows beside its online games: a large score pad, another language, and each feature."""
+
+import random
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.module_loading import autodiscover_modules
+
+from accounts.models import User
+from games import signals
+from games.selectors.pad_players import Player
+from games.services import demo, pad_players, pads
+from games.table import cache, pad
+
+NAMES_WITH_NO_ACCOUNT = ("Grandpa", "Auntie")
+
+
+@transaction.atomic
+def add(*, rng: random.Random) -> None:
+    """Adds it all to the accounts and games of `demo.fill`. It leaves a recount in the queue."""
+    users = [User.objects.get(username=name) for name in demo.USERNAMES]
+    _give_another_language(users[-1])
+    _keep_a_large_pad(users, rng)
+    autodiscover_modules("demo")
+    signals.demo_filled.send(sender=User, users=users, rng=rng)
+
+
+def _give_another_language(user: User) -> None:
+    others = (code for code, _name in settings.LANGUAGES if not settings.LANGUAGE_CODE.startswith(code))
+    user.language = next(others, "")
+    user.save(update_fields=["language"])
+
+
+def _keep_a_large_pad(users: Sequence[User], rng: random.Random) -> None:
+    keeper, last_week = users[0], timezone.localdate() - timedelta(weeks=1)
+    players = [*(Player(user.name, user) for user in users), *map(Player, NAMES_WITH_NO_ACCOUNT)]
+    game = pads.create(keeper=keeper, players=players, day=last_week)
+    for number, cards in enumerate(cache.get_table(game.code).house.hand_sizes, start=1):
+        blank = pad.lines(cache.get_table(game.code))[number - 1]
+        line = _made_up_round(cards=cards, seats=len(players), rng=rng)
+        pads.enter(code=game.code, by=keeper.pk, number=number, line=line, was=blank)
+    for user in users[1:]:
+        pad_players.answer(user=user, seat_ids=[seat.pk for seat in game.seats.all()], accept=True)
+
+
+def _made_up_round(*, cards: int, seats: int, rng: random.Random) -> pad.Line:
+    """A few players bid one too many, so the bids never add up to the cards."""
+    winners = rng.choices(range(seats), k=cards)
+    tricks = tuple(winners.count(seat) for seat in range(seats))
+    too_hopeful = rng.sample([seat for seat in range(seats) if tricks[seat] < cards], k=3)
+    return pad.Line(tuple(taken + (seat in too_hopeful) for seat, taken in enumerate(tricks)), tricks)

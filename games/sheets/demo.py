@@ -1,0 +1,42 @@
+"""The demo family's old scores: a spreadsheet of final totals, from the years before the site."""
+
+import random
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.dispatch import receiver
+from django.utils import timezone
+
+from accounts.models import User
+from games import jobs
+from games.family.demo import demo_family_made
+from games.family.models import Family
+from games.services.demo_extras import NAMES_WITH_NO_ACCOUNT
+from games.sheets import files
+from games.sheets.reading import Choices
+from games.sheets.services import changes, drafts, names
+
+DAYS_AGO = range(1100, 370, -60)
+
+
+@receiver(demo_family_made)
+def import_old_scores(family: Family, users: Sequence[User], rng: random.Random, **kwargs: object) -> None:
+    """Two members accept their games, and one has yet to answer."""
+    keeper, *accepting, undecided = users[:4]
+    players = [user.name for user in (keeper, *accepting, undecided)]
+    data = _spreadsheet([*players, NAMES_WITH_NO_ACCOUNT[0]], rng)
+    draft = drafts.begin(keeper=keeper, family=family, file_name="Old scores.csv", data=data)
+    games = files.read_file(data, Choices()).games
+    drafts.confirm(code=draft.code, by=keeper.pk, revision=draft.revision, games=games)
+    jobs.run_due(changes.JOB)
+    for user in accepting:
+        names.answer(user_id=user.pk, name_ids=[name.pk for name in user.old_names.all()], accept=True)
+    jobs.run_due(names.JOB)
+
+
+def _spreadsheet(players: Sequence[str], rng: random.Random) -> bytes:
+    rows = [["Date", *players]]
+    for days_ago in DAYS_AGO:
+        day = timezone.localdate() - timedelta(days=days_ago)
+        rows.append([day.isoformat(), *(str(rng.randint(45, 115)) for _player in players)])
+    return "\n".join(",".join(row) for row in rows).encode()
