@@ -1,9 +1,13 @@
-"""Draws the site's icon into static/img: an SVG for tabs, and PNGs for home screens."""
+"""Draws the site's icon into static/img: an SVG for tabs, and PNGs for home screens.
+
+.venv/bin/python -m scripts.draw_icons
+"""
 
 import shutil
 
-from draw_cards import GOLD, IMAGES, RANKS, SUITS, WHITE
 from playwright.sync_api import sync_playwright
+
+from scripts.draw_cards import GOLD, IMAGES, RANKS, SUITS, WHITE
 
 RED = "#c21f2c"
 

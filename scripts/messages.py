@@ -63,7 +63,9 @@ def merged(source: polib.POFile, old: polib.POFile) -> polib.POFile:
     for entry in map(copy.deepcopy, source):
         if before := known.get(_key(entry)):
             entry.msgstr, entry.msgstr_plural = before.msgstr, before.msgstr_plural
-            entry.tcomment, entry.fuzzy = before.tcomment, before.fuzzy
+            entry.tcomment = before.tcomment
+            if before.fuzzy:
+                entry.flags.insert(0, "fuzzy")
         elif entry.msgid_plural:
             entry.msgstr_plural = dict.fromkeys(range(plural_forms(old)), "")
         new.append(entry)
