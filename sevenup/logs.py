@@ -1,11 +1,13 @@
+"""Keeps keys, passwords and hands out of the log."""
+
 import logging
 import re
 
-# Sign-in links and game codes are keys to the site, and both travel in paths.
-_SECRET_IN_PATH = re.compile(
-    r"(/alerts/stop/|/accounts/(?:link|setup|reset/[\w-]+)/|/games/[a-z0-9]{4}(?=[a-z0-9]{8}\b))[\w-]+",
-    re.IGNORECASE,
-)
+# Tokens and codes are keys to the site, and both travel in paths.
+_TOKEN_IN_PATH = re.compile(r"(/alerts/stop/|/accounts/(?:link|setup|reset/[\w-]+)/)[\w-]+", re.IGNORECASE)
+# The look-ahead spares the names of a traceback's files.
+_PATH_WITH_CODES = re.compile(r"/(?:games|families|door)/(?!\S*\.py\b)\S+", re.IGNORECASE)
+_CODE = re.compile(r"(/[a-z0-9]{4})[a-z0-9]{8}\b", re.IGNORECASE)
 _PASSWORD_IN_URL = re.compile(r"(://[^/\s:@]*:)[^@\s]+@")
 # PostgreSQL quotes the row that broke a constraint, and the row may be a deal.
 _DATABASE_DETAIL = re.compile(r"^(DETAIL:).*$", re.MULTILINE)
@@ -13,5 +15,6 @@ _DATABASE_DETAIL = re.compile(r"^(DETAIL:).*$", re.MULTILINE)
 
 class RedactingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        line = _SECRET_IN_PATH.sub(r"\1...", super().format(record))
+        line = _TOKEN_IN_PATH.sub(r"\1...", super().format(record))
+        line = _PATH_WITH_CODES.sub(lambda path: _CODE.sub(r"\1...", path[0]), line)
         return _DATABASE_DETAIL.sub(r"\1 ...", _PASSWORD_IN_URL.sub(r"\1...@", line))
