@@ -89,7 +89,7 @@ class WatchConsumer(DirectConsumer):
             raise admission.TurnedAway(TOO_MANY)
         try:
             request = _requests.decode(text)
-        except msgspec.DecodeError:
+        except (msgspec.DecodeError, RecursionError, UnicodeError):
             raise admission.TurnedAway(NOT_ALLOWED) from None
         if isinstance(request, WatchThese):
             if any(kind not in watching.kinds for kind, _key in request.watches):

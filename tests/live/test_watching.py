@@ -55,3 +55,9 @@ async def test_a_bad_request_closes_the_socket(connect, marks, ada, watches):
     socket = await watch(connect, ada)
     await socket.send("watch", watches=watches)
     assert (await socket.next("closed"))["code"] == 4403
+
+
+async def test_a_request_nested_too_deeply_closes_the_socket(connect, ada):
+    socket = await watch(connect, ada)
+    await socket.wire.send_to(text_data='{"type": "ping", "extra": ' + "[" * 15_000)
+    assert (await socket.next("closed"))["code"] == 4403
