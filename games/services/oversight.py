@@ -55,7 +55,7 @@ def give_seat(*, code: str, seat_id: int, to: User) -> None:
         # A sheet's own name stays, for the keeper's undo.
         label = F("label") if table.real_cards else ""
         Seat.objects.filter(pk=seat.id).update(
-            user=to, invited=None, label=label, bot_level="", minded=False, present_until=None
+            user=to, invited=None, asked_as="", label=label, bot_level="", minded=False, present_until=None
         )
         takes_over = table.host_id is None or (table.host_id == seat.user_id and not table.real_cards)
         changes.reread_and_save(table, host=to.pk if takes_over else table.host_id)

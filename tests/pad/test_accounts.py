@@ -118,3 +118,12 @@ def test_an_admin_gives_a_seat_and_ends_a_pad_on_its_own_date(ada, bo, cy):
     game = Game.objects.get()
     assert (game.host, game.ended_at.date()) == (ada, date(1999, 12, 25))
     assert list(Seat.objects.values_list("user", "invited")) == [(bo.pk, None), (None, None), (None, cy.pk)]
+
+
+def test_a_seat_that_an_admin_gives_away_is_no_longer_on_offer(ada, bo):
+    code = start_pad(ada, ada, "X", "Y")
+    stranger = Player("nobody", by_username=True)
+    pad_players.name_seat(code=code, by=ada, seat_id=seat_id(code, 1), player=stranger)
+    oversight.give_seat(code=code, seat_id=seat_id(code, 1), to=bo)
+    people.delete_account(user=bo)
+    assert AddressBook(ada).listed(get_table(code))[1].offered_to == ""
