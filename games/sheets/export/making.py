@@ -27,7 +27,8 @@ _one_large_export = threading.Lock()
 
 def pieces(selection: Selection, extension: str) -> Iterator[bytes]:
     """The file's bytes. `extension` is one of FORMATS."""
-    with tempfile.TemporaryDirectory(prefix="export-", dir=settings.DATA_DIR) as folder:
+    # The daily tidying deletes a folder with this prefix that a killed server left behind.
+    with tempfile.TemporaryDirectory(prefix="scratch-", dir=settings.DATA_DIR) as folder:
         path = Path(folder, f"games.{extension}")
         is_large = selection.game_ids()[MOST_GAMES_ON_A_THREAD:].exists()
         if is_large and not connection.in_atomic_block:  # No other process could see an open transaction.

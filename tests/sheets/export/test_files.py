@@ -133,7 +133,7 @@ def test_a_full_sheet_goes_on_to_another_between_games(ada, monkeypatch):
 
     assert {name: len(rows) for name, rows in sheets.items()} == {"Games": 79, "Games 2": 40}
     assert sheets["Games 2"][1][:2] == [3, DAY]
-    assert not list(settings.DATA_DIR.glob("export-*"))
+    assert not list(settings.DATA_DIR.glob("scratch-*"))
 
 
 @pytest.mark.usefixtures("rate_limits")
