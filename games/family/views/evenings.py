@@ -23,6 +23,7 @@ from games.signals import cancelled_table_opened
 from games.table.state import Table
 from games.views.common import posted_number
 from sevenup import slots
+from sevenup.text import fold
 
 RESULT_IS_SHOWN = timedelta(days=6)
 
@@ -117,7 +118,7 @@ def _proposal_values(proposal: proposals.Proposal | None, member: Member) -> slo
         {
             "number": number,
             "next_number": number % count + 1,
-            "people": sorted((proposal.people[pk] for pk in user_ids), key=lambda user: user.name.casefold()),
+            "people": sorted((proposal.people[pk] for pk in user_ids), key=lambda user: fold(user.name)),
             "bots": max(0, MIN_SEATS - len(user_ids)),
             "too_many": max(0, len(user_ids) - proposal.house.most_seats),
         }

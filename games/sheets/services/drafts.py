@@ -112,7 +112,7 @@ def _require_no_clash(games: Sequence[Game], people: dict[str, Person]) -> None:
     if clash := matching.first_clash(games, people):
         game, one, other = clash
         reason = _("%(one)s and %(other)s both played in a game on %(day)s, so they can’t be one person.")
-        day = formats.date_format(game.date, "j F Y")
+        day = formats.date_format(game.date, _("j F Y"))
         raise refusals.Refusal(reason % {"one": one, "other": other, "day": day})
 
 
