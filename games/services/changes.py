@@ -43,7 +43,7 @@ def commit(before: Table, after: Table, made: Made | None = None) -> Table:
 
 
 def save(table: Table) -> Table:
-    """Commits `table` over whatever the locked game's rows now say."""
+    """Commits `table` over whatever the locked game's rows now say. Kept for other programs."""
     return commit(read_table(table.code), table)
 
 

@@ -1,10 +1,10 @@
 """Moves an account's finished games to another, a few at a time, ahead of a merge's last step."""
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
 from accounts.models import User
 from games.models import Game
-from games.services import locks, recounts
+from games.services import changes, locks, recounts
 
 GAMES_AT_A_TIME = 100
 
@@ -27,4 +27,4 @@ def _move(games: QuerySet[Game], duplicate: User, into: User) -> None:
     recounts.ask(stale, totals=False)
     duplicate.seats.filter(game__in=games).update(user=into)
     games.filter(host=duplicate).update(host=into)
-    games.update(version=F("version") + 1)
+    changes.touch(games)

@@ -1,13 +1,12 @@
 """What an admin may do to anybody's game. The caller checks that they are one."""
 
 from django.db.models import F, Q, QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games import refusals
 from games.models import Game, Latecomer, Seat
-from games.services import changes, hosting, lobby, locks, recounts
+from games.services import changes, hosting, lobby, locks, play, recounts
 
 GAMES_DELETED_AT_A_TIME = 5
 
@@ -17,8 +16,8 @@ def end_game(*, code: str) -> None:
     with changes.locked(code) as table:
         if table.in_play:
             hosting.close_early(table)
-        elif table.status == Game.Status.LOBBY:
-            changes.reread_and_save(table, status=Game.Status.CANCELLED, ended_at=timezone.now())
+        elif table.in_lobby:
+            changes.commit(table, play.closed(table, Game.Status.CANCELLED))
         else:
             raise refusals.Refusal(_("This game is already over."))
 

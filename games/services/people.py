@@ -1,6 +1,7 @@
 """Deleting and merging accounts, with all that they hold at the tables."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import Case, Q, QuerySet, Value, When
@@ -30,9 +31,8 @@ def delete_account(*, user: User) -> None:
         for position in range(rules.MAX_REAL_SEATS)
     )
     user.seats.update(user=None, label=Case(*anonymous), minded=False, present_until=None)
-    Seat.objects.filter(game__host=user).exclude(invited=None).update(
-        invited=None
-    )  # Nobody vouches for these.
+    # With no keeper, nobody vouches for their pads' offers.
+    Seat.objects.filter(game__host=user).exclude(invited=None).update(invited=None)
     users.erase(user)
     _show_changes(game_ids)
 
@@ -129,7 +129,7 @@ def _games_of(user: User) -> QuerySet[Game]:
 
 def _hand_on_pad(table: Table) -> None:
     if table.host_id:
-        changes.save(table)
+        changes.commit(table, table)
     elif table.people:
         pads.hand_on(table, to=table.people[0].user_id)
     else:
@@ -137,6 +137,7 @@ def _hand_on_pad(table: Table) -> None:
 
 
 def _show_changes(game_ids: list[int]) -> None:
+    """Outdates the games whose rows have changed. Each open one is announced, with a host if it needs one."""
     games = Game.objects.filter(pk__in=game_ids)
     changes.touch(games)
     for code in games.filter(status__in=Game.OPEN).values_list("code", flat=True):
@@ -144,10 +145,10 @@ def _show_changes(game_ids: list[int]) -> None:
             if table.kind is Kind.PAD:
                 _hand_on_pad(table)
             elif table.in_play and not table.people:  # Bots never play to an empty room.
-                changes.save(play.close_game(table, Game.Status.UNFINISHED))
+                changes.commit(table, play.closed(table, Game.Status.UNFINISHED))
             elif table.kind is Kind.ONLINE and table.people and table.host_seat is None:
-                changes.reread_and_save(table, host=table.people[0].user_id)
+                changes.commit(table, replace(table, host_id=table.people[0].user_id))
             else:
-                changes.save(table)
+                changes.commit(table, table)
             if table.open_take_back and table.people:
                 take_backs.settle(code)

@@ -125,7 +125,7 @@ def _scored(table: Table, round_: rules.Round) -> Table:
     return dealt(table, number=round_.number + 1, dealer=(round_.dealer + 1) % round_.seats)
 
 
-# These three write their rows at once, and leave the commit to the caller.
+# These three are kept for other programs. They write their rows at once, and leave the commit to the caller.
 
 
 def deal_round(table: Table, *, number: int, dealer: int) -> Table:
