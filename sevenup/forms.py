@@ -9,6 +9,11 @@ class Renderer(TemplatesSetting):
     field_template_name = "forms/field.html"
 
 
+def first_error(form: BaseForm) -> str:
+    """The message of an invalid form's first error, for an answer with room for only one."""
+    return str(next(iter(form.errors.values()))[0])
+
+
 class OnlyChangesMixin(BaseForm):
     """Keeps a page that was opened a while ago from undoing what has been changed since.
 

@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
 from accounts.services.users import AccountGone
+from sevenup.batching import batched
 
 M = TypeVar("M", bound=models.Model)
 
@@ -68,8 +69,8 @@ class PlainAdmin(admin.ModelAdmin[M]):
 
     def log_deletions_in_batches(self, request: HttpRequest, rows: list[M]) -> None:
         """Thousands in one transaction would hold up the games."""
-        for start in range(0, len(rows), LOGGED_AT_A_TIME):
-            batch: Any = rows[start : start + LOGGED_AT_A_TIME]  # Django asks for a queryset, and only loops.
+        batch: Any  # Django asks for a queryset, and only loops.
+        for batch in batched(rows, LOGGED_AT_A_TIME):
             self.log_deletions(request, batch)
 
     def ask(

@@ -61,7 +61,7 @@ def make_sign_in_token(*, maker: User, user: User) -> str:
 
 def make_setup_token() -> str | None:
     """None once the site has an admin."""
-    return None if _has_admin() else _make(user=None, maker=None)
+    return None if users.has_admin() else _make(user=None, maker=None)
 
 
 def sign_in_link(token: str) -> tuple[SignInLink, User]:
@@ -88,7 +88,7 @@ def use_code(code: str) -> tuple[SignInLink, User]:
 
 
 def check_setup_link(token: str) -> None:
-    if _find(token).user_id is not None or _has_admin():
+    if _find(token).user_id is not None or users.has_admin():
         raise DeadLink
 
 
@@ -113,10 +113,6 @@ def _spend(link: SignInLink) -> None:
     deleted, _ = SignInLink.objects.filter(pk=link.pk).delete()
     if not deleted:
         raise DeadLink
-
-
-def _has_admin() -> bool:
-    return User.objects.filter(is_superuser=True, is_staff=True, is_active=True).exists()
 
 
 def _hash(token: str) -> str:

@@ -98,6 +98,10 @@ def _update(user: User, fields: list[str]) -> None:
     user.save(update_fields=changed)
 
 
+def has_admin() -> bool:
+    return _admins().exists()
+
+
 def is_last_admin(user: User) -> bool:
     return user.is_superuser and list(_admins().values_list("pk", flat=True)) == [user.pk]
 

@@ -18,5 +18,14 @@ def user_or_none(request: HttpRequest) -> User | None:
 def next_path(request: HttpRequest, default: str = "home") -> str:
     """Where the visitor was going, if that is on this site."""
     path = request.POST.get("next") or request.GET.get("next", "")
-    is_local = path.startswith("/") and path.isprintable() and url_has_allowed_host_and_scheme(path, None)
-    return path if is_local and len(path) < 500 else reverse(default)
+    return path if is_local(path) and len(path) < 500 else reverse(default)
+
+
+def is_local(path: str) -> bool:
+    """Whether a redirect to this path stays on the site."""
+    return path.startswith("/") and path.isprintable() and url_has_allowed_host_and_scheme(path, None)
+
+
+def wants_json(request: HttpRequest) -> bool:
+    """Whether a script is asking, and not a plain form or link."""
+    return request.headers.get("Accept") == "application/json"

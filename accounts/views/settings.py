@@ -15,7 +15,7 @@ from accounts import forms, proof
 from accounts.models import User
 from accounts.services import devices, users
 from accounts.services.links import may_make_link
-from accounts.views.common import next_path, signed_in_user
+from accounts.views.common import next_path, signed_in_user, wants_json
 from accounts.views.links import came_by_link
 
 
@@ -54,7 +54,7 @@ def preferences(request: HttpRequest) -> HttpResponse:
     form = forms.PreferencesForm(request.POST, instance=_editable_copy(request))
     if form.is_valid():
         users.save_user(form.instance, fields=list(User.PREFERENCES))
-    if request.headers.get("Accept") == "application/json":
+    if wants_json(request):
         return HttpResponse(status=204 if form.is_valid() else 400)
     if form.errors:
         messages.error(request, _("Those preferences couldn’t be saved. Choose them again."))

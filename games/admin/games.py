@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern
@@ -19,7 +19,7 @@ from games.house import words
 from games.models import Game, Kind, Seat
 from games.refusals import Refusal
 from games.selectors import scoreboard
-from games.selectors.home import names_at
+from games.selectors.home import names_at, with_seats
 from games.selectors.pad import read_pad
 from games.services import oversight
 from games.table import cache
@@ -109,15 +109,8 @@ class GameAdmin(PlainAdmin[Game]):
         return False  # Changes go through the services, by the buttons on the game's page.
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
-        seats = Prefetch("seats", Seat.objects.select_related("user"))
         # A solo game's bids would give its deal away to an admin who has yet to play it.
-        return (
-            super()
-            .get_queryset(request)
-            .filter(seed="")
-            .exclude(status=Game.Status.HIDDEN)
-            .prefetch_related(seats)
-        )
+        return with_seats(Game.objects.without_solo().shown())
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Game], search_term: str

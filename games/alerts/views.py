@@ -16,6 +16,7 @@ from games.alerts.forms import SubscriptionForm, WishesForm
 from games.alerts.models import Wishes
 from games.views.common import View
 from sevenup import limits
+from sevenup.forms import first_error
 
 CHANGES = limits.Limit("alerts", "60 per minute", gettext_lazy("That is a lot of changes. Wait a minute."))
 
@@ -80,5 +81,4 @@ def _device(request: HttpRequest, user: User) -> Device:
 
 
 def _refusal(form: forms.Form) -> HttpResponse:
-    first = next(iter(form.errors.values()))
-    return JsonResponse({"message": first[0]}, status=400)
+    return JsonResponse({"message": first_error(form)}, status=400)

@@ -4,6 +4,9 @@ import multiprocessing
 import os
 import signal
 import threading
+from multiprocessing.pool import Pool
+
+LOWEST_PRIORITY = 19
 
 
 def prepare(niceness: int) -> None:
@@ -13,6 +16,12 @@ def prepare(niceness: int) -> None:
     if hasattr(os, "nice"):
         os.nice(niceness)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def at_lowest_priority() -> Pool:
+    """One process, for thinking that nobody at a table waits for. It ends with the `with` block."""
+    # Spawned, because a fork would copy the server's sockets and locks.
+    return multiprocessing.get_context("spawn").Pool(1, prepare, (LOWEST_PRIORITY,))
 
 
 def _end_with_parent() -> None:

@@ -1,7 +1,6 @@
 """Which day's deal a family is on."""
 
 from datetime import date, datetime, time, timedelta
-from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
@@ -12,7 +11,7 @@ ONE_DAY = timedelta(days=1)
 
 def today(family: Family) -> date:
     """The date in its zone. If the zone changes, an open deal runs its time and a closed one stays shut."""
-    local = timezone.localdate(timezone=ZoneInfo(family.time_zone))
+    local = timezone.localdate(timezone=family.zone)
     latest = family.deals.order_by("day").values_list("day", "ends_at").last()
     if latest is None:
         return local
@@ -21,7 +20,7 @@ def today(family: Family) -> date:
 
 
 def end_of(day: date, family: Family) -> datetime:
-    return datetime.combine(day + ONE_DAY, time.min, ZoneInfo(family.time_zone))
+    return datetime.combine(day + ONE_DAY, time.min, family.zone)
 
 
 def week_of(day: date) -> list[date]:

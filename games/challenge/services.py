@@ -69,7 +69,6 @@ def finish(table: Table) -> None:
             day=deal.day,
             user=beaten.user,
             by=attempt.user,
-            path=deal.get_absolute_url(),
         )
     # Afterwards, because a family's lock can't be taken while a game's is held.
     transaction.on_commit(partial(redraw_room, deal.family.code), robust=True)

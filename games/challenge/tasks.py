@@ -1,6 +1,5 @@
 """The daily deal's jobs: the expert's own play of the seat, the turn of the day, and tidying."""
 
-import multiprocessing
 from collections.abc import Callable
 from datetime import timedelta
 
@@ -18,7 +17,6 @@ from games.models import Game
 from games.services import locks, solo
 from games.table import seeds
 
-NICENESS = 19
 MOVE_PATIENCE = 300  # Seconds. On a busy server this work comes last.
 TIME_TO_FINISH = timedelta(days=2)
 GAMES_KEPT = timedelta(days=14)
@@ -29,8 +27,7 @@ def play_as_expert(*, deal_id: int) -> None:
     deal = Deal.objects.filter(pk=deal_id, expert_score=None).first()
     if deal is None:
         return
-    # Spawned, because a fork would copy the server's sockets and locks.
-    with multiprocessing.get_context("spawn").Pool(1, worker.prepare, (NICENESS,)) as engine:
+    with worker.at_lowest_priority() as engine:
 
         def think(view: rules.SeatView, seed: int) -> rules.Move:
             return engine.apply_async(bots.choose, (view, LEVEL), {"seed": seed}).get(MOVE_PATIENCE)

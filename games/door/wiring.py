@@ -15,6 +15,7 @@ from games.door import offers, policy, selectors, services
 from games.door.tables import TablePlace
 from games.live import watching
 from games.live.watching import Watch
+from games.selectors.namesakes import named
 from games.signals import data_wanted, merging
 from sevenup import slots
 
@@ -48,7 +49,7 @@ def names_for_onlooker(page: Context) -> slots.Values | None:
     if not (table and table.in_play and table.watchers_allowed):
         return None
     place = TablePlace(table)
-    guests = [(person, name) for person, name in offers.named(place.people()) if policy.can_be_let_in(person)]
+    guests = [(person, name) for person, name in named(place.people()) if policy.can_be_let_in(person)]
     return {"place": place, "people": guests} if guests else None
 
 

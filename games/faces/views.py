@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -20,6 +19,7 @@ from games.faces.models import Photo
 from games.refusals import Refusal
 from sevenup import limits
 from sevenup.bodies import body_limit
+from sevenup.forms import first_error
 
 UPLOADS = limits.Limit("photo", "30 per hour", _("That is a lot of photos. Try again in an hour."))
 CHANGES = limits.Limit("face", "120 per hour", _("That is a lot of changes of face. Try again in an hour."))
@@ -35,7 +35,7 @@ def choose(request: HttpRequest) -> HttpResponse:
     CHANGES.spend(user.pk)
     form = PictureForm(request.POST)
     if not form.is_valid():
-        return _chooser(request, _first_error(form))
+        return _chooser(request, first_error(form))
     picture = form.cleaned_data["picture"]
     services.choose_picture(user=user, picture=picture if picture in faces.PICTURES else "")
     return redirect(_way_back(request))
@@ -50,7 +50,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     UPLOADS.spend(user.pk)
     form = PhotoForm(request.POST, request.FILES)
     if not form.is_valid():
-        return _chooser(request, _first_error(form))
+        return _chooser(request, first_error(form))
     try:
         services.upload_photo(user=user, upload=form.cleaned_data["photo"])
     except Refusal as refusal:
@@ -70,7 +70,7 @@ def crop(request: HttpRequest) -> HttpResponse:
     CHANGES.spend(user.pk)
     form = CropForm(request.POST)
     if not form.is_valid():
-        return _chooser(request, _first_error(form))
+        return _chooser(request, first_error(form))
     key = form.cleaned_data.pop("key")
     try:
         services.crop_photo(user=user, key=key, crop=photos.Crop(**form.cleaned_data))
@@ -136,7 +136,3 @@ def _chooser(request: HttpRequest, problem: str = "") -> HttpResponse:
 
 def _way_back(request: HttpRequest) -> str:
     return next_path(request, "accounts:settings")
-
-
-def _first_error(form: Form) -> str:
-    return str(next(iter(form.errors.values()))[0])

@@ -21,6 +21,10 @@ def time_zones() -> list[str]:
     return sorted(zoneinfo.available_timezones() - {"Factory", "localtime"})
 
 
+def zone_choices() -> list[tuple[str, str]]:
+    return [(zone, zone.replace("_", " ")) for zone in time_zones()]
+
+
 def zone_or_default(from_browser: str | None) -> str:
     """A browser that names no time zone, or an unknown one, gets the site's."""
     return from_browser if from_browser and from_browser in time_zones() else settings.TIME_ZONE
@@ -40,7 +44,7 @@ class SettingsForm(OnlyChangesMixin, NameForm):
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
         help_text=_("Where the family’s days and years begin."),
-        choices=lambda: [(zone, zone.replace("_", " ")) for zone in time_zones()],
+        choices=zone_choices,
     )
     needs_approval = forms.BooleanField(
         label=_("Newcomers need an organiser’s approval"),

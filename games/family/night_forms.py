@@ -1,14 +1,7 @@
-import functools
-import zoneinfo
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-
-@functools.cache
-def zone_choices() -> list[tuple[str, str]]:
-    names = sorted(zoneinfo.available_timezones() - {"Factory", "localtime"})
-    return [(name, name.replace("_", " ")) for name in names]
+from games.family.forms import zone_choices
 
 
 class GameNightForm(forms.Form):

@@ -14,7 +14,7 @@ from games.guide import narration
 from games.guide.lessons import FAREWELL, HOUSE, LEARNER, LESSONS, PIP, RUFF, Lesson
 from games.models import Game, Seat
 from games.table import frames, policy, showing
-from games.table.state import UNSTORED, Score, ScoredRound, Table, TableSeat
+from games.table.state import UNSTORED, Table, TableSeat
 
 # A move passes by itself. A turn waits for the learner's choice, and the others until they have been read.
 Kind = Literal["note", "move", "turn", "trick", "scores", "end"]
@@ -50,7 +50,7 @@ def after(moves: Sequence[str]) -> list[Step]:
             else:
                 steps.append(_step("move", narration.of_move(seat, move, _names(table)), table))
         steps += [_step("note", text, table) for text in lesson.closing]
-        table = _scored(table, round_)
+        table = table.with_scored(round_)
         steps.append(_step("scores", narration.of_score(table.sheet[-1].scores[LEARNER]), table))
     if unplayed:
         raise _no_such_game()
@@ -104,16 +104,6 @@ def _with_trick_left_lying(table: Table) -> frames.StateFrame:
         trick=showing.plays(trick.plays),
         winning=trick.winner,
     )
-
-
-def _scored(table: Table, round_: rules.Round) -> Table:
-    scores = []
-    for bid, tricks, before in zip(round_.bids, round_.taken, table.totals, strict=True):
-        assert bid is not None
-        points = HOUSE.points(bid=bid, tricks=tricks)
-        scores.append(Score(bid, tricks, points, before + points))
-    scored = ScoredRound(round_.number, round_.cards, round_.dealer, round_.trump, tuple(scores))
-    return replace(table, sheet=(*table.sheet, scored))
 
 
 def _names(table: Table) -> list[str]:

@@ -71,7 +71,7 @@ class HouseRulesForm(forms.Form):
     squared = _tick(_("Square an exact bid"), _("A bid of 3 scores 9, plus the bonus."))
     dealers_limit = _menu(
         _("Dealer’s limit"),
-        "True".__eq__,
+        lambda posted: posted == "True",
         [(True, _("On: bids may not add up")), (False, _("Off: any bid goes"))],
     )
     secret_bids = _tick(_("Secret bids, shown together"), _("This turns the dealer’s limit off."))

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+from collections.abc import Sequence
 
 from accounts import logins
 from games.live import database
@@ -10,6 +11,7 @@ from games.models import Game
 from games.services import latecomers, play, presence, take_backs
 from games.table import cache, clock
 from games.table.state import Table
+from sevenup.batching import batched
 
 logger = logging.getLogger(__name__)
 
@@ -63,8 +65,7 @@ class Hub:
         left, self._seats_held = self._seats_held - held, held
         if left:
             await database.run(presence.refresh, here={}, left=left)
-        for start in range(0, len(rooms), ROOMS_AT_A_TIME):
-            some = rooms[start : start + ROOMS_AT_A_TIME]
+        for some in batched(rooms, ROOMS_AT_A_TIME):
             await self._check_logins(some)
             await self._check_versions(some)
             await self._renew_presence(some)
@@ -72,20 +73,20 @@ class Hub:
                 await self._end_waits(room)
                 await self._look_for_latecomers(room)
 
-    async def _check_logins(self, rooms: list[Room]) -> None:
+    async def _check_logins(self, rooms: Sequence[Room]) -> None:
         members = [member for room in rooms for member in room.members if member.login]
         valid = await database.run(logins.still_valid, {m.login for m in members if m.login})
         for member in members:
             if member.login not in valid:
                 await member.dismiss(SIGNED_OUT)
 
-    async def _check_versions(self, rooms: list[Room]) -> None:
+    async def _check_versions(self, rooms: Sequence[Room]) -> None:
         stored = await database.run(cache.versions, [room.table.id for room in rooms])
         for room in rooms:
             if stored.get(room.table.id) != room.table.version:
                 await self.catch_up(room.table.id, stored.get(room.table.id))
 
-    async def _renew_presence(self, rooms: list[Room]) -> None:
+    async def _renew_presence(self, rooms: Sequence[Room]) -> None:
         before = [room.absences for room in rooms]
         here = {room.table.id: room.seat_ids() for room in rooms}
         absences = await database.run(presence.refresh, here=here, left=())

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import multiprocessing
 from contextlib import suppress
 
 from django.db import connection
@@ -18,14 +17,12 @@ from games.services import reviews
 logger = logging.getLogger(__name__)
 
 ROUND_PATIENCE = 300  # Seconds. On a busy server this work comes last.
-NICENESS = 19
 
 
 @jobs.task(reviews.JOB, tries=4)
 def review_game(*, code: str) -> None:
     """Reviews the rounds that are left, in a process of the lowest priority that ends with the job."""
-    # Spawned, because a fork would copy the server's sockets and locks.
-    engine = multiprocessing.get_context("spawn").Pool(1, worker.prepare, (NICENESS,))
+    engine = worker.at_lowest_priority()
     with engine, suppress(Game.DoesNotExist, Review.DoesNotExist):  # A deleted game needs no review.
         while task := reviews.next_round(code):
             if not connection.in_atomic_block:

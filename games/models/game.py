@@ -53,6 +53,13 @@ class GameQuerySet(models.QuerySet["Game"]):
     def shown(self) -> Self:
         return self.exclude(status=Game.Status.HIDDEN)
 
+    def with_status(self, *statuses: str) -> Self:
+        """Those with one of these statuses, in a query that something else narrows further.
+
+        It is said as an exclusion, which keeps SQLite from walking the whole site's games by their status.
+        """
+        return self.exclude(status__in=[status for status in Game.Status if status not in statuses])
+
     def solo(self) -> Self:
         return self.exclude(seed="")
 

@@ -70,8 +70,8 @@ def past_games(
     name: str = "",
 ) -> QuerySet[Game, int]:
     """The games' ids, newest first. Sorting ids alone keeps the last page as quick as the first."""
-    # Said as an exclusion, which keeps SQLite from walking the whole site's games by their status.
-    games = Game.objects.without_solo().exclude(status__in=set(Game.Status) - _statuses(status))
+    statuses = [status] if status else Game.OVER
+    games = Game.objects.without_solo().with_status(*statuses)
     games = games.filter(played_or_kept_by(user) if kept_too else Q(seats__user=user))
     if cards:
         games = games.filter(real_cards=cards == "real")
@@ -95,10 +95,6 @@ def _seats_called(name: str, games: QuerySet[Game]) -> QuerySet[Seat]:
         Q(label__in={label for label, _user_id in named if wanted in fold(label)})
         | Q(user__in=[user for user in users if wanted in fold(user.name)])
     )
-
-
-def _statuses(chosen: str) -> set[Game.Status]:
-    return {Game.Status(chosen)} if chosen else set(Game.OVER)
 
 
 def as_seen_by(user: User, game_ids: Iterable[int]) -> list[PastGame]:

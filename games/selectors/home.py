@@ -38,12 +38,10 @@ def played_or_kept_by(user: User) -> Q:
 
 def open_games(user: User) -> list[OpenGame]:
     """Those waiting on the user first, then the most recently played."""
-    # Excluded, or SQLite would walk every open game by its status.
-    closed = set(Game.Status) - set(Game.OPEN)
     saved = user.saved_seats.order_by().values("game")
     kept = Game.objects.pads().filter(host=user).values("pk")
     theirs = user.seats.order_by().values("game").union(kept, saved)
-    open_now = Game.objects.without_solo().filter(pk__in=theirs).exclude(status__in=closed)
+    open_now = Game.objects.without_solo().filter(pk__in=theirs).with_status(*Game.OPEN)
     scored = Max("rounds__number", filter=Q(rounds__scores__isnull=False), default=0)
     games = list(with_seats(open_now.annotate(scored=scored)))
     secret = [game for game in games if game.house.secret_bids]

@@ -44,6 +44,11 @@ def rule_sets(totals: Iterable[Totals], *, key: str = "") -> RuleSets:
     played: Counter[rules.HouseRules] = Counter()
     for scores in (scores for each in totals for scores in each.all_scores):
         played[scores.house] += scores.played
-    found = [RuleSet(house) for house in sorted(played, key=lambda h: (h != rules.STANDARD, -played[h]))]
-    chosen = next((each for each in found if each.key == key), found[0] if found else RuleSet(rules.STANDARD))
+    return most_played(played, first=rules.STANDARD, key=key)
+
+
+def most_played(played: Counter[rules.HouseRules], *, first: rules.HouseRules, key: str) -> RuleSets:
+    """The sets in order of their games, but with `first` ahead. `key` chooses one."""
+    found = [RuleSet(house) for house in sorted(played, key=lambda house: (house != first, -played[house]))]
+    chosen = next((each for each in found if each.key == key), found[0] if found else RuleSet(first))
     return RuleSets(found[:RULE_SETS_OFFERED], chosen)

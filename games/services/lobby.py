@@ -120,7 +120,7 @@ def add_bot(*, code: str, by: int, level: str) -> None:
         if level not in Seat.Level.values:
             levels = ", ".join(Seat.Level.values)
             raise refusals.Refusal(_("A bot’s level is one of: %(levels)s.") % {"levels": levels})
-        names = map(seating.bot_called, BOT_NAMES)
+        names = map(labels.of_bot, BOT_NAMES)
         label = next((name for name in names if not table.has_seat_called(name)), labels.NAMELESS_BOT)
         changes.commit(table, seating.with_new_seat(after, bot_level=level, label=label))
 

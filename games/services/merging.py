@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from accounts.models import User
 from games.models import Game
 from games.services import changes, locks, recounts
+from sevenup.batching import batched
 
 GAMES_AT_A_TIME = 100
 
@@ -13,7 +14,7 @@ def move_old_games(*, duplicate: User, into: User) -> None:
     """Leaves the latest few, so that a small merge is one transaction. If cut off, merge again."""
     finished = Game.objects.without_solo().filter(seats__user=duplicate, status=Game.Status.FINISHED)
     ids = list(finished.order_by("pk").values_list("pk", flat=True))[:-GAMES_AT_A_TIME]
-    lots = [ids[start : start + GAMES_AT_A_TIME] for start in range(0, len(ids), GAMES_AT_A_TIME)]
+    lots = batched(ids, GAMES_AT_A_TIME)
     locks.one_at_a_time(lots, lambda lot: _move(Game.objects.filter(pk__in=lot), duplicate, into))
 
 

@@ -16,6 +16,7 @@ from django.utils import timezone
 from games import rules
 from games.models import Bid, Chooser, Game, Round, Seat
 from games.services import changes, locks, recounts
+from sevenup.batching import batched
 
 GAMES_AT_A_TIME = 5  # To `write` or `delete` so many full games takes about 10 ms.
 SEATS_AT_A_TIME = 100
@@ -102,11 +103,11 @@ def delete(games: QuerySet[Game]) -> None:
     """Deletes the hidden ones among these games, in short transactions."""
     game_ids = list(games.filter(status=Game.Status.HIDDEN).order_by("pk").values_list("pk", flat=True))
 
-    def delete_from(start: int) -> None:
-        some = Game.objects.filter(pk__in=game_ids[start : start + GAMES_AT_A_TIME])
-        Game.objects.filter(pk__in=locks.lock_games(some), status=Game.Status.HIDDEN).delete()
+    def delete_some(some: Sequence[int]) -> None:
+        locked = locks.lock_games(Game.objects.filter(pk__in=some))
+        Game.objects.filter(pk__in=locked, status=Game.Status.HIDDEN).delete()
 
-    locks.in_short_transactions(range(0, len(game_ids), GAMES_AT_A_TIME), delete_from)
+    locks.in_short_transactions(batched(game_ids, GAMES_AT_A_TIME), delete_some)
 
 
 def give_seats(seats: QuerySet[Seat], *, to: int | None) -> int:
@@ -119,11 +120,11 @@ def give_seats(seats: QuerySet[Seat], *, to: int | None) -> int:
     seat_ids = list(open_to_it.filter(pk__in=seats.values("pk")).order_by("pk").values_list("pk", flat=True))
     given = 0
 
-    def give_from(start: int) -> None:
+    def give_some(some: Sequence[int]) -> None:
         nonlocal given
-        given += _give(open_to_it.filter(pk__in=seat_ids[start : start + SEATS_AT_A_TIME]), to)
+        given += _give(open_to_it.filter(pk__in=some), to)
 
-    locks.one_at_a_time(range(0, len(seat_ids), SEATS_AT_A_TIME), give_from)
+    locks.one_at_a_time(batched(seat_ids, SEATS_AT_A_TIME), give_some)
     return given
 
 

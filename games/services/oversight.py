@@ -1,5 +1,7 @@
 """What an admin may do to anybody's game. The caller checks that they are one."""
 
+from collections.abc import Sequence
+
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
@@ -7,6 +9,7 @@ from accounts.models import User
 from games import refusals
 from games.models import Game, Latecomer, Seat
 from games.services import changes, hosting, lobby, locks, play, recounts
+from sevenup.batching import batched
 
 GAMES_DELETED_AT_A_TIME = 5
 
@@ -25,11 +28,10 @@ def end_game(*, code: str) -> None:
 def delete_games(games: QuerySet[Game]) -> None:
     """Deletes a few at a time. Open sockets are closed by the heartbeat, which finds their game gone."""
     game_ids = list(games.values_list("pk", flat=True))
-    starts = range(0, len(game_ids), GAMES_DELETED_AT_A_TIME)
-    locks.one_at_a_time((game_ids[start : start + GAMES_DELETED_AT_A_TIME] for start in starts), _delete)
+    locks.one_at_a_time(batched(game_ids, GAMES_DELETED_AT_A_TIME), _delete)
 
 
-def _delete(game_ids: list[int]) -> None:
+def _delete(game_ids: Sequence[int]) -> None:
     locks.lock_games(Game.objects.filter(Q(pk__in=game_ids) | Q(rematch__in=game_ids)))
     doomed = Game.objects.filter(pk__in=game_ids)
     recounts.ask_for(doomed)

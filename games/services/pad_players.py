@@ -19,6 +19,7 @@ from games.selectors.pad_players import Player, pads_with_name, unaccepted_offer
 from games.services import lobby, locks, pad_changes
 from games.services.pad_changes import SeatColumns
 from games.table.state import UNSTORED, Table, TableSeat
+from sevenup.batching import batched
 from sevenup.text import fold
 
 UNANSWERED_PER_KEEPER = 100  # For each account invited.
@@ -209,10 +210,8 @@ def _seats_by_game(game_ids: Collection[int]) -> dict[int, list[Seat]]:
 
 def _in_batches(game_ids: Sequence[int], write: Callable[[QuerySet[Game]], None]) -> None:
     """Each batch of pads has a short transaction of its own, so that moves get their turn."""
-    starts = range(0, len(game_ids), PADS_AT_A_TIME)
-    locks.one_at_a_time(
-        (Game.objects.filter(pk__in=game_ids[at : at + PADS_AT_A_TIME]) for at in starts), write
-    )
+    batches = (Game.objects.filter(pk__in=some) for some in batched(game_ids, PADS_AT_A_TIME))
+    locks.one_at_a_time(batches, write)
 
 
 def _listed_twice(player: Player) -> refusals.Refusal:

@@ -15,7 +15,7 @@ from games import refusals, rules
 from games.models import Game
 from games.selectors.pad import Line, day_played
 from games.selectors.pad_players import Player
-from games.services import locks, pad_changes, pad_entries, pad_players
+from games.services import locks, pad_changes, pad_entries, pad_players, seating
 from games.table import pad
 from games.table.reading import read_table
 from games.table.state import Dated, OpenRound, Table
@@ -74,10 +74,7 @@ def rules_for(house: rules.HouseRules, *, seats: int) -> rules.HouseRules:
     """The usual seven cards give way to the deck. A larger hand was asked for, and so is refused instead."""
     if house.largest_hand <= rules.STANDARD.largest_hand:
         house = house.fitted_to(seats)
-    try:
-        house.check(seats, real_cards=True)
-    except rules.ImpossibleRules as fault:
-        raise refusals.Refusal(refusals.explain_impossible(fault)) from None
+    seating.require_possible(house, seats=seats, real_cards=True)
     return house
 
 

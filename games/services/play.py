@@ -13,7 +13,7 @@ from games.services import changes, take_backs, tallies
 from games.table import clock, seeds, store
 from games.table.moves import Made
 from games.table.policy import Action
-from games.table.state import Score, ScoredRound, Table, TableSeat
+from games.table.state import Table, TableSeat
 
 LONG_WAIT_FOR_LOCK = timedelta(seconds=2)  # Any longer, and a person's move may have been turned away.
 
@@ -113,13 +113,7 @@ def _ask_rules(table: Table, seat: TableSeat, move: rules.Move) -> rules.Round:
 
 def _scored(table: Table, round_: rules.Round) -> Table:
     """The table with a finished round on its sheet, and the next one dealt."""
-    scores = []
-    for bid, tricks, before in zip(round_.bids, round_.taken, table.totals, strict=True):
-        assert bid is not None
-        points = table.house.points(bid=bid, tricks=tricks)
-        scores.append(Score(bid, tricks, points, before + points))
-    scored = ScoredRound(round_.number, round_.cards, round_.dealer, round_.trump, tuple(scores))
-    table = replace(table, sheet=(*table.sheet, scored))
+    table = table.with_scored(round_)
     if round_.number == table.rounds:
         return closed(table, Game.Status.FINISHED)
     return dealt(table, number=round_.number + 1, dealer=(round_.dealer + 1) % round_.seats)

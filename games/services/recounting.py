@@ -12,6 +12,7 @@ from games.services import counting, locks
 from games.services.counting import Figures, SeatRating
 from games.stats.outcome import Outcome
 from games.stats.rating import Skill
+from sevenup.batching import batched
 
 GAMES_READ_AT_A_TIME = 200
 GAMES_WRITTEN_AT_A_TIME = 10
@@ -42,8 +43,7 @@ class Recounting:
 
     def compute(self) -> None:
         game_ids = list(self.games().values_list("pk", flat=True))
-        for start in range(0, len(game_ids), GAMES_READ_AT_A_TIME):
-            some = game_ids[start : start + GAMES_READ_AT_A_TIME]
+        for some in batched(game_ids, GAMES_READ_AT_A_TIME):
             found = Game.objects.in_bulk(some)
             games = [found[pk] for pk in some if pk in found]
             for game, (outcome, seats) in zip(games, outcomes(games, hands_of=self._totals_of), strict=True):
@@ -53,9 +53,9 @@ class Recounting:
         """Calls `check` before each write. Leaves a `Recount` for whoever finished a game meanwhile."""
         by_game = [list(seats) for _game_id, seats in groupby(sorted(self._ratings), lambda r: r.game_id)]
 
-        def store_ratings(start: int) -> None:
+        def store_ratings(games: Sequence[list[SeatRating]]) -> None:
             check()
-            ratings = [each for game in by_game[start : start + GAMES_WRITTEN_AT_A_TIME] for each in game]
+            ratings = [each for game in games for each in game]
             locks.lock_games(Game.objects.filter(pk__in={each.game_id for each in ratings}))
             counting.store_ratings(ratings)
 
@@ -66,7 +66,7 @@ class Recounting:
                 if since := self._first_unread_ending(user_id):
                     Recount.objects.create(user_id=user_id, since=since, totals=user_id in self._totals_of)
 
-        locks.in_short_transactions(range(0, len(by_game), GAMES_WRITTEN_AT_A_TIME), store_ratings)
+        locks.in_short_transactions(batched(by_game, GAMES_WRITTEN_AT_A_TIME), store_ratings)
         locks.in_short_transactions(sorted(self.players), store_player)
 
     def _add(self, game: Game, outcome: Outcome, seats: Sequence[Seat]) -> None:

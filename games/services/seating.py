@@ -16,9 +16,9 @@ from games.table.state import UNSTORED, Table, TableSeat
 SEAT_KEEPER = Seat.Level.MEDIUM  # The bot that plays a saved seat.
 
 
-def require_possible(house: rules.HouseRules, *, seats: int) -> None:
+def require_possible(house: rules.HouseRules, *, seats: int, real_cards: bool = False) -> None:
     try:
-        house.check(seats)
+        house.check(seats, real_cards=real_cards)
     except rules.ImpossibleRules as fault:
         raise refusals.Refusal(refusals.explain_impossible(fault)) from None
 
@@ -55,14 +55,10 @@ def handed_to(table: Table, seat: TableSeat, user_id: int, *, is_there: bool = T
 
 def saved(table: Table, seat: TableSeat, *, name: str, user_id: int | None) -> Table:
     """A bot keeps the seat. It stays the bot's, and out of that person's history, unless they come."""
-    room_for_name = NAME_LENGTH - len(bot_called(""))
-    label = bot_called(Truncator(name).chars(room_for_name))
+    room_for_name = NAME_LENGTH - len(labels.of_bot(""))
+    label = labels.of_bot(Truncator(name).chars(room_for_name))
     kept = replace(seat, user_id=None, bot_level=SEAT_KEEPER, label=label, unconfirmed=False)
     return table.with_seat(replace(kept, saved_as=name, saved_for_id=user_id))
-
-
-def bot_called(name: str) -> str:
-    return labels.of_bot(name)
 
 
 def without(table: Table, *leaving: TableSeat, heir: int | None = None) -> Table:

@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from games import rules
-from games.models import Game, Seat
+from games.models import Game, Seat, labels
 from games.models.game import BOT_NAMES
-from games.services import changes, locks, play, seating
+from games.services import changes, locks, play
 from games.table import seeds
 
 POSITION = 0  # The person's.
@@ -25,7 +25,7 @@ def start(*, user: User, seed: str, house: rules.HouseRules, bot_levels: Sequenc
     game = Game.objects.create(seed=seed, house_rules=msgspec.to_builtins(house))
     Seat.objects.create(game=game, position=POSITION, user=user)
     Seat.objects.bulk_create(
-        Seat(game=game, position=position, bot_level=level, label=seating.bot_called(name))
+        Seat(game=game, position=position, bot_level=level, label=labels.of_bot(name))
         for position, (level, name) in enumerate(zip(bot_levels, BOT_NAMES, strict=False), start=1)
     )
     with changes.locked(game.code) as table:

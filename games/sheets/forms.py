@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games import refusals
-from games.sheets.reading import Choices, Question, Reading
+from games.sheets.reading import Choices, Reading
 from games.sheets.reading.limits import MEGABYTE, MOST_BYTES
 
 CELL_LENGTH = 200
@@ -45,17 +45,12 @@ class UploadForm(forms.Form):
         return {"file_name": "", "data": cells.encode()}
 
 
-def all_questions(reading: Reading) -> list[Question]:
-    of_sheets = (question for layout in reading.layouts for question in (*layout.guesses, *layout.columns))
-    return [*reading.guesses, *of_sheets]
-
-
 def posted_choices(posted: QueryDict, reading: Reading, before: Choices) -> Choices:
     """The choices after a post of the preview of this reading. What wasn't changed stays a guess."""
     if "start_again" in posted:
         return Choices()
     answers, mended = dict(before.answers), dict(before.mended)
-    for question in all_questions(reading):
+    for question in reading.all_questions:
         answer = posted.get(f"answer:{question.key}")
         if answer != question.answer and answer in dict(question.options):
             answers[question.key] = str(answer)

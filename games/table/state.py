@@ -391,6 +391,16 @@ class Table:
             last_choice=made if made.by_person else self.last_choice,
         )
 
+    def with_scored(self, round_: rules.Round) -> "Table":
+        """With a finished round added to the sheet."""
+        scores = []
+        for bid, tricks, before in zip(round_.bids, round_.taken, self.totals, strict=True):
+            assert bid is not None
+            points = self.house.points(bid=bid, tricks=tricks)
+            scores.append(Score(bid, tricks, points, before + points))
+        scored = ScoredRound(round_.number, round_.cards, round_.dealer, round_.trump, tuple(scores))
+        return replace(self, sheet=(*self.sheet, scored))
+
     def is_visible_to(self, user_id: int | None, *, is_staff: bool) -> bool:
         if self.kind is Kind.SOLO:  # Not even staff, who may have the same cards still to play.
             return self.seat_of(user_id) is not None

@@ -7,6 +7,7 @@ from games import refusals
 from games.forms import TableOptionsForm
 from games.services import coaching, hosting, latecomers, lobby, presence
 from games.views.common import posted_number, posted_numbers, table_action
+from sevenup.forms import first_error
 
 
 @table_action
@@ -145,5 +146,5 @@ def rematch(request: HttpRequest, code: str, user: User) -> str:
 def set_options(request: HttpRequest, code: str, user: User) -> None:
     form = TableOptionsForm(request.POST)
     if not form.is_valid():
-        raise refusals.BadMessage(str(form.errors["call_url"][0]))
+        raise refusals.BadMessage(first_error(form))
     hosting.set_options(code=code, by=user.pk, **form.cleaned_data)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.models import User
-from accounts.views.common import signed_in_user
+from accounts.views.common import signed_in_user, wants_json
 from games import refusals
 from games.models import Game
 from games.table import cache
@@ -85,9 +85,8 @@ def table_action(action: Callable[[HttpRequest, str, User], str | None]) -> View
     @require_POST
     @functools.wraps(action)
     def view(request: HttpRequest, code: str) -> HttpResponse:
-        wants_json = request.headers.get("Accept") == "application/json"
         if not request.user.is_authenticated:
-            if wants_json:  # fetch() would follow a redirect, and take the sign-in page for success.
+            if wants_json(request):  # fetch() would follow a redirect, and take the sign-in page for success.
                 return JsonResponse({"message": _("You have been signed out.")}, status=403)
             return redirect_to_login(reverse("games:game", args=[code]))
         try:
@@ -95,19 +94,19 @@ def table_action(action: Callable[[HttpRequest, str, User], str | None]) -> View
             limits.TABLE_ACTIONS.spend(user.pk)
             code = action(request, code, user) or code
         except limits.RateLimited as limit:
-            if wants_json:
+            if wants_json(request):
                 return JsonResponse({"message": str(limit.message)}, status=429)
             raise
         except Game.DoesNotExist:
             raise Http404 from None
         except refusals.Refusal as refusal:
             forbidden = isinstance(refusal, refusals.Forbidden)
-            if wants_json:
+            if wants_json(request):
                 return JsonResponse({"message": refusal.message}, status=403 if forbidden else 409)
             if forbidden:
                 raise PermissionDenied(refusal.message) from None
             messages.error(request, refusal.message)
-        return HttpResponse(status=204) if wants_json else redirect("games:game", code)
+        return HttpResponse(status=204) if wants_json(request) else redirect("games:game", code)
 
     return view
 

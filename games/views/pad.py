@@ -12,13 +12,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from accounts.views.common import wants_json
 from games import refusals, rules
 from games.models import Game, Kind
 from games.selectors.pad import Deal, Line, read_pad
 from games.services import pads
+from games.table.card_words import suit_name
 from games.table.pad import FEWEST_IN_A_ROUND, due_to_deal, reached
 from games.table.state import Table
-from games.templatetags.sevenup import SUITS
 from games.views.common import View, table_action, table_page
 from sevenup.addresses import shareable_url
 from sevenup.views import notice
@@ -67,7 +68,7 @@ def keepers_page(view: View) -> View:
 @require_safe
 @keepers_page
 def keep(request: HttpRequest, table: Table) -> HttpResponse:
-    if request.headers.get("Accept") == "application/json":
+    if wants_json(request):
         return JsonResponse(_for_the_page(table))
     if table.totals_only:
         return redirect("games:pad_totals", table.code)
@@ -137,7 +138,7 @@ def _note(house: rules.HouseRules, deal: Deal) -> str:
     notes = []
     if not house.turns_up_trump(house.hand_sizes[deal.number - 1]):
         suit = house.set_trump(deal.number)
-        notes.append(_("Trump is %(suit)s") % {"suit": SUITS[suit]} if suit else _("No trump"))
+        notes.append(_("Trump is %(suit)s") % {"suit": suit_name(suit)} if suit else _("No trump"))
     if house.is_blind(deal.cards):
         notes.append(_("Cards on foreheads"))
     return " · ".join(notes)

@@ -17,6 +17,7 @@ from games.views.common import posted_number
 from games.views.pad import keepers_page
 from games.views.pad_setup import find_player
 from sevenup import limits
+from sevenup.forms import first_error
 
 
 @keepers_page
@@ -58,7 +59,7 @@ def head_start(request: HttpRequest, table: Table) -> HttpResponse:
     limits.TABLE_ACTIONS.spend(by)
     try:
         if not form.is_valid():
-            raise refusals.Refusal(str(form.errors["points"][0]))
+            raise refusals.Refusal(first_error(form))
         seat_id = posted_number(request, "seat")
         pad_seats.set_head_start(code=table.code, by=by, seat_id=seat_id, points=form.cleaned_data["points"])
         messages.success(request, _("Saved."))
@@ -84,10 +85,8 @@ def remove(request: HttpRequest, table: Table) -> HttpResponse:
 def totals(request: HttpRequest, table: Table) -> HttpResponse:
     if not table.totals_only:
         return redirect("games:pad", table.code)
-    form, by = (
-        TotalsForm(request.POST if request.method == "POST" else None, table=table),
-        signed_in_user(request).pk,
-    )
+    form = TotalsForm(request.POST if request.method == "POST" else None, table=table)
+    by = signed_in_user(request).pk
     if form.is_valid():
         try:
             limits.TABLE_ACTIONS.spend(by)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.dispatch import Signal
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -42,9 +43,8 @@ def home(request: HttpRequest) -> HttpResponse:
 def game(request: HttpRequest, code: str) -> HttpResponse:
     table = find_table(request, code)
     if table.status == Game.Status.CANCELLED:
-        for _receiver, address in cancelled_table_opened.send(Game, table=table, user_id=request.user.pk):
-            if address:
-                return redirect(address)
+        if address := _elsewhere(cancelled_table_opened, request, table):
+            return redirect(address)
         circle = table.circle if table.has_member(request.user.pk) else None
         return render(request, "games/cancelled.html", {"circle": circle})
     if table.in_lobby:
@@ -53,11 +53,9 @@ def game(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "games/lobby.html", _table_context(request, table))
     if not is_visible(request, table):
         return doorstep.show(request, table)
-    if table.is_over and table.kind is Kind.SOLO:
-        for _receiver, address in solo_result_opened.send(Game, table=table, user_id=request.user.pk):
-            if address:
-                return redirect(address)
     if table.is_over:
+        if table.kind is Kind.SOLO and (address := _elsewhere(solo_result_opened, request, table)):
+            return redirect(address)
         context = _table_context(request, table) | scores.context(table)
         newest = doorstep.newest_for(request, table)
         is_next = newest and newest.code == table.rematch_code and not newest.is_over
@@ -85,6 +83,12 @@ def tv(request: HttpRequest, table: Table) -> HttpResponse:
     if table.kind is Kind.PAD:
         return pad.follow(request, table, context)
     return render(request, "games/table.html" if table.in_play else "games/tv_lobby.html", context)
+
+
+def _elsewhere(opened: Signal, request: HttpRequest, table: Table) -> str | None:
+    """The address, if any, that a feature would show in place of this page."""
+    answers = opened.send(Game, table=table, user_id=request.user.pk)
+    return next((address for _receiver, address in answers if address), None)
 
 
 def _has_a_place(table: Table, user_id: int | None) -> bool:

@@ -3,6 +3,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from accounts.views.common import wants_json
 from games.selectors.review import verdicts
 from games.services import reviews
 from games.table.state import Table
@@ -27,7 +28,7 @@ def review(request: HttpRequest, table: Table) -> HttpResponse:
     progress = {"done": len(rounds), "rounds": len(table.sheet)}
     if len(rounds) < len(table.sheet) and reviews.is_given_up(table):
         progress["given_up"] = True
-    if request.headers.get("Accept") == "application/json":
+    if wants_json(request):
         return JsonResponse(progress)
     found = verdicts(table, rounds) if len(rounds) == len(table.sheet) else []
     found.sort(key=lambda verdict: (verdict.seat != table.seat_of(request.user.pk), -verdict.score))

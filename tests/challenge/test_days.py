@@ -78,13 +78,13 @@ def test_those_who_are_beaten_are_signalled(family, ada, bo, cy, stranger):
     code, heard = begin(family, ada), []
     scored(Deal.objects.get(), {bo: -1, cy: 999, stranger: -1})
 
-    def listen(user, by, path, **kwargs):
-        heard.append((user, by, path))
+    def listen(user, by, day, **kwargs):
+        heard.append((user, by, day))
 
     score_beaten.connect(listen)
     play_to_end(code)
     score_beaten.disconnect(listen)
-    assert heard == [(bo, ada, Deal.objects.get().get_absolute_url())]
+    assert heard == [(bo, ada, Deal.objects.get().day)]
     assert "1 person has done better" in browser(ada).get("/").text
 
 

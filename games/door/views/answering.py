@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.services import devices
-from accounts.views.common import signed_in_user
+from accounts.views.common import signed_in_user, wants_json
 from games import refusals
 from games.door import selectors, services
 from games.door.models import Knock
@@ -56,16 +56,15 @@ def show(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def answer(request: HttpRequest) -> HttpResponse:
-    wants_json = request.headers.get("Accept") == "application/json"
     try:
         knock = _answer(request)
     except (refusals.Refusal, PermissionDenied) as refusal:
-        if wants_json:
+        if wants_json(request):
             is_forbidden = isinstance(refusal, refusals.Forbidden | PermissionDenied)
             return JsonResponse({"message": str(refusal)}, status=403 if is_forbidden else 409)
         messages.error(request, str(refusal))
         return redirect("door:knocks")
-    if wants_json:
+    if wants_json(request):
         return HttpResponse(status=204)
     is_yes = knock.answer == Knock.Answer.YES
     text = _("%(name)s can come in now.") if is_yes else _("That device won’t be let in as %(name)s.")

@@ -1,3 +1,5 @@
+from zoneinfo import ZoneInfo
+
 import msgspec
 from django.conf import settings
 from django.db import models
@@ -36,6 +38,10 @@ class Family(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("family:room", args=[self.code])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
 
     @property
     def house(self) -> HouseRules:

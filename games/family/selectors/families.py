@@ -8,13 +8,18 @@ from django.utils import timezone
 from accounts.models import User
 from games.family.models import Family, Member
 from games.models import Game, Latecomer, Seat
+from games.models.game import GameQuerySet
 from games.table.circles import Circle
 
 LATECOMER_STAYS = timedelta(seconds=30)  # As long as a seat's lease.
 
 
-def games_of(family: Family) -> QuerySet[Game]:
+def games_of(family: Family) -> GameQuerySet:
     return Game.objects.filter(in_family__family=family)
+
+
+def of_game(game_id: int) -> Family | None:
+    return Family.objects.filter(games__game=game_id).first()
 
 
 def member_of(family: Family, user_id: int | None) -> Member | None:

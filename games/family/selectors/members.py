@@ -5,33 +5,31 @@ from dataclasses import dataclass
 
 from django.db.models import F
 
-from accounts.faces import Face as AccountFace
+from accounts.faces import Face
 from accounts.models import User
 from games.family.models import Family, Member
-from games.table.names import told_apart
+from games.selectors.namesakes import named
 from sevenup.text import fold
 
 REMOVED_SHOWN = 50
 
 
 @dataclass(frozen=True)
-class Face:
+class Portrait:
     """What parts/avatar.html needs, for a person who isn't in a seat."""
 
     user_id: int
     name: str
-    face: AccountFace
+    face: Face
 
 
-def faces(users: Iterable[User]) -> list[Face]:
+def faces(users: Iterable[User]) -> list[Portrait]:
     """In alphabetical order. Of two namesakes, the newer account gets a number."""
-    oldest_first = sorted(users, key=lambda user: user.pk)
-    names = told_apart([user.name for user in oldest_first])
-    found = [Face(user.pk, name, user.face) for user, name in zip(oldest_first, names, strict=True)]
+    found = [Portrait(user.pk, name, user.face) for user, name in named(users)]
     return sorted(found, key=lambda face: fold(face.name))
 
 
-def with_faces(members: Iterable[Member]) -> list[tuple[Member, Face]]:
+def with_faces(members: Iterable[Member]) -> list[tuple[Member, Portrait]]:
     by_user = {member.user_id: member for member in members}
     return [(by_user[face.user_id], face) for face in faces(member.user for member in by_user.values())]
 

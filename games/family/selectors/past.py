@@ -1,6 +1,5 @@
 """The games that a family has played, and those that a new one brings with it."""
 
-import zoneinfo
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -24,13 +23,12 @@ class PastGame:
 
 def game_ids(family: Family) -> QuerySet[Game, int]:
     """Newest first."""
-    # Said as an exclusion, which keeps SQLite from walking the whole site's games by their status.
-    over = families.games_of(family).exclude(status__in=set(Game.Status) - set(Game.OVER))
+    over = families.games_of(family).with_status(*Game.OVER)
     return over.order_by("-ended_at", "-pk").values_list("pk", flat=True)
 
 
 def listed(family: Family, ids: Iterable[int]) -> list[PastGame]:
-    zone, found = zoneinfo.ZoneInfo(family.time_zone), []
+    found = []
     for game in with_seats(Game.objects.filter(pk__in=list(ids))).order_by("-ended_at", "-pk"):
         names = names_at(game)
         seats = sorted(names, key=lambda seat: -(seat.score or 0))
@@ -38,7 +36,7 @@ def listed(family: Family, ids: Iterable[int]) -> list[PastGame]:
         found.append(
             PastGame(
                 game=game,
-                day=game.played_on or timezone.localdate(game.ended_at, zone),
+                day=game.played_on or timezone.localdate(game.ended_at, family.zone),
                 scores=[(names[seat], seat.score) for seat in seats],
                 winners=[names[seat] for seat in seats if is_won and seat.place == 1],
             )

@@ -72,9 +72,7 @@ def history_of(family: Family) -> History:
 
 
 def _finished(family_code: str) -> QuerySet[Game]:
-    # Said as an exclusion, which keeps SQLite from walking the whole site's games by their status.
-    others = [status for status in Game.Status if status != Game.Status.FINISHED]
-    return Game.objects.filter(in_family__family__code=family_code).exclude(status__in=others)
+    return Game.objects.filter(in_family__family__code=family_code).with_status(Game.Status.FINISHED)
 
 
 @lru_cache(maxsize=FAMILIES_REMEMBERED)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
@@ -15,7 +14,7 @@ from games.family.seasons.records import Record
 from games.family.seasons.results import Account, Name
 from games.family.seasons.standings import Season, Standing
 from games.family.selectors.results import History
-from games.selectors.rule_sets import RULE_SETS_OFFERED, RuleSet, RuleSets
+from games.selectors.rule_sets import RuleSets, most_played
 from sevenup.text import fold
 
 
@@ -55,7 +54,7 @@ ORDERS: dict[str, Callable[[Standing], float]] = {
 
 
 def this_year(family: Family) -> int:
-    return timezone.localdate(timezone=ZoneInfo(family.time_zone)).year
+    return timezone.localdate(timezone=family.zone).year
 
 
 def rows(history: History, season: Season, *, viewer_id: int, sort: str = "score") -> list[Row]:
@@ -85,9 +84,7 @@ def honours(history: History, *, before: int) -> list[Honour]:
 def rule_sets(history: History, *, own: rules.HouseRules, key: str = "") -> RuleSets:
     """The family's own rules come first, then the most played. An unknown key chooses the first."""
     played = Counter(result.house for result in history.results if result.is_full)
-    found = [RuleSet(house) for house in sorted(played, key=lambda h: (h != own.like, -played[h]))]
-    chosen = next((each for each in found if each.key == key), found[0] if found else RuleSet(own.like))
-    return RuleSets(found[:RULE_SETS_OFFERED], chosen)
+    return most_played(played, first=own.like, key=key)
 
 
 def records_held(history: History, house: rules.HouseRules) -> list[Held]:

@@ -35,7 +35,7 @@ def create_from_game(*, game_code: str, founder: User, time_zone: str) -> Family
     user_ids = {seat.user_id for seat in table.people if seat.user_id}
     together = past.played_together(founder_id=founder.pk, user_ids=user_ids)
     game_ids = locks.lock_games(together | Game.objects.filter(pk=table.id))
-    if made := Family.objects.filter(games__game=table.id).first():
+    if made := families.of_game(table.id):
         family_changes.require_member(made, founder.pk)
         return made
     if len(user_ids) < 2:

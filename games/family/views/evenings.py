@@ -6,10 +6,10 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 from django.template import Context
 from django.utils import timezone
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.views.common import is_local
 from games import refusals
 from games.family.models import Family, Member
 from games.family.seating import Seating
@@ -78,7 +78,7 @@ def proposal_in_room(page: Context) -> slots.Values:
 
 @slots.fills("lobby.top", "family/parts/proposal.html", order=10)
 def proposal_in_lobby(page: Context) -> slots.Values | None:
-    family = Family.objects.filter(games__game=page["table"].id).first()
+    family = families.of_game(page["table"].id)
     member = family and families.member_of(family, page["user"].pk)
     if not (family and member):
         return None
@@ -101,7 +101,7 @@ def evening_on_result(page: Context) -> slots.Values | None:
     table, user_id = page["table"], page["user"].pk
     if table.real_cards or not (table.seat_of(user_id) or table.has_member(user_id)):
         return None
-    family = Family.objects.filter(games__game=table.id).first()
+    family = families.of_game(table.id)
     started_at = family and Game.objects.filter(pk=table.id).values_list("started_at", flat=True).first()
     evening = family and started_at and evening_selectors.evening_at(family, started_at)
     summary = evening and evening_selectors.summary_of(evening)
@@ -141,5 +141,4 @@ def _posted_seating(request: HttpRequest) -> Seating:
 
 def _back_to_proposal(request: HttpRequest, family: Family) -> str:
     page = request.POST.get("next", "")
-    is_ours = page.startswith("/") and page.isprintable() and url_has_allowed_host_and_scheme(page, None)
-    return f"{page if is_ours else family.get_absolute_url()}#proposal"
+    return f"{page if is_local(page) else family.get_absolute_url()}#proposal"

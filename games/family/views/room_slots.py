@@ -72,4 +72,4 @@ def offer_to_make(page: Context) -> slots.Values | None:
 
 
 def _family_of(table: Table) -> Family | None:
-    return Family.objects.filter(games__game=table.id).first() if table.circle else None
+    return families.of_game(table.id) if table.circle else None

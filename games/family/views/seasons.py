@@ -99,7 +99,7 @@ def result_panel(page: Context) -> slots.Values | None:
     table = page["table"]
     if table.status != Game.Status.FINISHED or page.get("tv"):
         return None
-    family = Family.objects.filter(games__game=table.id).first()
+    family = families.of_game(table.id)
     if family is None or not families.member_of(family, page["user"].pk):
         return None
     history = history_of(family)

@@ -15,6 +15,7 @@ from games.models import Game, Round, RoundScore, Seat
 from games.selectors.outcomes import BotMoves, bot_moves_of, is_mostly_by_bot
 from games.sheets.export import names
 from games.sheets.export.selection import Selection
+from sevenup.batching import batched
 
 GAMES_AT_A_TIME = 100
 # Some moment of a day is on that date in one of these, wherever on Earth the day was.
@@ -55,7 +56,7 @@ class _Batch:
 def games_as_rows(selection: Selection) -> Iterator[list[Row]]:
     """Each game's rows, oldest game first."""
     game_ids = list(selection.game_ids())
-    batches = [game_ids[at : at + GAMES_AT_A_TIME] for at in range(0, len(game_ids), GAMES_AT_A_TIME)]
+    batches = batched(game_ids, GAMES_AT_A_TIME)
     seat_names, numbers = names.names_by_seat(batches), count(1)
     for some in batches:
         batch = _read(some)

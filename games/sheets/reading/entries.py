@@ -64,9 +64,7 @@ class Group:
     date: dt.date | Fault
     label: str
     entries: list[Entry] = field(default_factory=list)
-    about: dict[Meaning, tuple[int, str]] = field(
-        default_factory=dict
-    )  # What an export says, and in which row.
+    about: dict[Meaning, tuple[int, str]] = field(default_factory=dict)  # An export's row, and what it says.
 
 
 def _is_name(text: str) -> bool:

@@ -98,9 +98,7 @@ class Player(Struct, frozen=True):
     name: str  # Spelled one way throughout the file, whatever its capitals, spaces and accents.
     total: int
     bot: str = ""  # A bot's level. Only an export says.
-    who: str = (
-        ""  # An export's name for them, which is theirs alone even if another differs only in an accent.
-    )
+    who: str = ""  # An export's name for them: theirs alone, even if another differs only in an accent.
     head_start: int = 0  # Points that no round gave them, which `total` includes.
     mostly_by_bot: bool = False  # Only an export says.
     was_coached: bool = False  # Only an export says.
@@ -144,10 +142,14 @@ class Reading(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()  # What was left out, such as a sheet with no scores.
 
     @property
+    def all_questions(self) -> list[Question]:
+        """Those that are answered too."""
+        return [*self.guesses, *(q for layout in self.layouts for q in (*layout.guesses, *layout.columns))]
+
+    @property
     def questions(self) -> list[Question]:
         """What must be answered before the games can be stored."""
-        asked = [*self.guesses, *(q for layout in self.layouts for q in (*layout.guesses, *layout.columns))]
-        return [question for question in asked if question.answer is None]
+        return [question for question in self.all_questions if question.answer is None]
 
     @property
     def is_ready(self) -> bool:

@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import cache
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from games.models import Game, Seat
+from games.models.game import GameQuerySet
 from games.sheets import reading
 from games.sheets.models import Import
 from games.sheets.selectors import matching
@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
 
 def zone_of(source: Import) -> tzinfo:
-    return ZoneInfo(source.family.time_zone) if source.family else timezone.get_default_timezone()
+    return source.family.zone if source.family else timezone.get_default_timezone()
 
 
 def among(games: Sequence[reading.Game], *, source: Import, people: dict[str, Person]) -> set[str]:
@@ -80,7 +80,7 @@ def _stored_games(source: Import, days: list[date]) -> Iterator[tuple[date, list
     in_span = Q(played_on__range=(first.date(), last.date())) | Q(
         ended_at__range=(first - MARGIN, last + MARGIN)
     )
-    games = _games_beside(source).filter(in_span).exclude(status__in=set(Game.Status) - set(Game.OVER))
+    games = _games_beside(source).filter(in_span).with_status(*Game.OVER)
     zone, folded, lines = zone_of(source), cache(fold), defaultdict(list)
     offered = {key: person.user_id for key, person in matching.remembered(source).items()}
     columns = ("game", "score", "user", "invited", "label", "user__display_name", "user__username")
@@ -93,7 +93,7 @@ def _stored_games(source: Import, days: list[date]) -> Iterator[tuple[date, list
         yield played_on or timezone.localdate(ended_at, zone), lines[game_id]
 
 
-def _games_beside(source: Import) -> QuerySet[Game]:
+def _games_beside(source: Import) -> GameQuerySet:
     """The family's games or, with no family, those that the keeper has kept or played."""
     if source.family_id:
         return Game.objects.filter(in_family__family=source.family_id)
