@@ -28,5 +28,8 @@ def read(typed: str) -> str | None:
 
 
 def digest(code: str) -> str:
-    """Keyed with the site's secret, since a plain hash of so few digits could be undone from a backup."""
+    """The code's hash, as it is stored.
+
+    Keyed with the site's secret, since a plain hash of so few digits could be undone from a backup.
+    """
     return salted_hmac("accounts.codes", code, algorithm="sha256").hexdigest()

@@ -36,7 +36,7 @@ def _note_device(request: HttpRequest, user: User) -> None:
 
 
 def _note_visit(user: User) -> None:
-    """Costs one write an hour at most, and no read."""
+    """Stores when the user last came. Costs one write an hour at most, and no read."""
     now = timezone.now()
     if user.last_seen and now - user.last_seen < VISITS_APART:
         return

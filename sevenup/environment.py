@@ -50,7 +50,10 @@ def seconds(name: str, *, most: int) -> float | None:
 
 
 def url(name: str, *schemes: str) -> SplitResult | None:
-    """The message never repeats the value, which may hold a password."""
+    """The address in this variable, if it is set.
+
+    The message never repeats the value, which may hold a password.
+    """
     if not text(name):
         return None
     try:
@@ -91,7 +94,10 @@ def origin_of(address: SplitResult) -> str:
 
 
 def cookie_prefix(key: str) -> str:
-    """The same in all of a site's processes, and different for another site."""
+    """What the names of the site's own cookies begin with.
+
+    The same in all of a site's processes, and different for another site.
+    """
     return f"sevenup_{hmac.digest(key.encode(), b'cookie names', 'sha256').hex()[:8]}_"
 
 
@@ -173,7 +179,10 @@ def smtp() -> dict[str, Any]:
 
 
 def require_address_for_mail() -> None:
-    """Only a server sends mail. Other commands run without the address, which --share may be giving it."""
+    """Refuses a mail server on a site that has no address.
+
+    Only a server sends mail. Other commands run without the address, which --share may be giving it.
+    """
     if text("SEVENUP_SMTP_URL") and not site_url():
         raise ImproperlyConfigured(
             "SEVENUP_SMTP_URL needs SEVENUP_URL too, or --share, for the links in the mail."

@@ -83,7 +83,10 @@ class Limit:
 
 
 def count_wrong_code(address: str, code: str) -> None:
-    """Reloading one mistyped link isn't guessing, so each code counts once."""
+    """Counts a code that led nowhere.
+
+    Reloading one mistyped link isn't guessing, so each code counts once.
+    """
     WRONG_CODES.check(address)
     try:
         _SAME_WRONG_CODE.spend(address, code)

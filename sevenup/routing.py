@@ -71,7 +71,10 @@ def is_same_origin(scope: Scope) -> bool:
 
 
 def as_forwarded(scope: Scope) -> Scope:
-    """Believes only the last hop of each header: the visitor may have written the ones before it."""
+    """The scope, with the visitor's address and scheme as the proxy gives them.
+
+    Believes only the last hop of each header: the visitor may have written the ones before it.
+    """
     address = _header(scope, b"x-forwarded-for").rpartition(",")[2].strip()
     secure = _header(scope, b"x-forwarded-proto").rpartition(",")[2].strip() == "https"
     forwarded = dict(scope)

@@ -56,7 +56,10 @@ def migrate() -> None:
 
 
 def collect_static_files() -> None:
-    """Skipped when nothing has changed. Earlier files stay, for pages that are open across an upgrade."""
+    """Copies the static files to the data directory.
+
+    Skipped when nothing has changed. Earlier files stay, for pages that are open across an upgrade.
+    """
     digest = hashlib.sha256(django.__version__.encode())
     sources = Path(settings.STATICFILES_DIRS[0])
     for path in sorted(sources.rglob("*.*")):

@@ -60,12 +60,12 @@ def make_sign_in_token(*, maker: User, user: User) -> str:
 
 
 def make_setup_token() -> str | None:
-    """None once the site has an admin."""
+    """Makes the link that makes the first admin. None once the site has an admin."""
     return None if users.has_admin() else _make(user=None, maker=None)
 
 
 def sign_in_link(token: str) -> tuple[SignInLink, User]:
-    """Looks without using it up, as a chat app's preview will."""
+    """Finds a link, and whom it signs in, without using it up: a chat app's preview may be asking."""
     link = _find(token)
     return link, _owner(link)
 

@@ -24,7 +24,7 @@ def request_reset(email: str) -> None:
 
 
 def send_reset(*, user_id: int) -> None:
-    """Makes the link only now, so that it is never stored."""
+    """Mails the user a link for a new password. It is made only now, so that it is never stored."""
     user = User.objects.filter(pk=user_id, is_active=True).exclude(email="").first()
     if user is None:
         return

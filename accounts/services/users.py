@@ -60,7 +60,7 @@ def save_user(user: User, *, fields: list[str] | None = None) -> None:
 
 @transaction.atomic
 def save_password(user: User) -> None:
-    """A new password ends every other way in, unused sign-in links included."""
+    """Stores a user's new password, which ends every other way in, unused sign-in links included."""
     if not User.objects.filter(pk=user.pk).update(password=user.password):
         raise AccountGone
     user.sign_in_links.all().delete()

@@ -26,7 +26,10 @@ _SIGNED_IN_BY_LINK = "signed_in_by_link_at"
 
 
 def came_by_link(request: HttpRequest) -> bool:
-    """For an hour after following a link, a forgotten password can be replaced without knowing it."""
+    """Whether the visitor signed in by a link in the last hour.
+
+    If so, a forgotten password can be replaced without knowing it.
+    """
     return bool(time.time() - request.session.get(_SIGNED_IN_BY_LINK, 0) < 3600)
 
 
@@ -55,7 +58,7 @@ def make_link(request: HttpRequest, user_id: int) -> HttpResponse:
 
 
 def follow_link(request: HttpRequest, token: str) -> HttpResponse:
-    """Only the button uses the link up; previews in chat apps never press it."""
+    """The page of a sign-in link. Only the button uses the link up; previews in chat apps never press it."""
     try:
         link, user = links.sign_in_link(token)
         if request.method != "POST":

@@ -20,7 +20,10 @@ from accounts.views.links import came_by_link
 
 
 def _editable_copy(request: HttpRequest) -> User:
-    """A form changes its instance even when it is invalid, and the page's header must not show that."""
+    """A copy of the visitor's account, for a form.
+
+    A form changes its instance even when it is invalid, and the page's header must not show that.
+    """
     return copy.copy(signed_in_user(request))
 
 

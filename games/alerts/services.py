@@ -22,7 +22,10 @@ def choose(user: User, **wishes: Any) -> None:
 
 @transaction.atomic
 def subscribe(device: Device, *, endpoint: str, p256dh: str, auth: str) -> None:
-    """Takes the address from whoever used this browser before. Past the limit, the oldest device goes."""
+    """Has alerts pushed to this device.
+
+    Takes the address from whoever used this browser before. Past the limit, the oldest device goes.
+    """
     locks.lock_users([device.user_id])
     Subscription.objects.filter(Q(device=device) | Q(endpoint=endpoint)).delete()
     Subscription.objects.create(device=device, endpoint=endpoint, p256dh=p256dh, auth=auth)
@@ -39,6 +42,9 @@ def stop_mail(wishes: Wishes) -> None:
 
 
 def pass_on(*, duplicate: User, into: User) -> None:
-    """The kept account's own wishes stand. Its address didn't ask for mail, so that is left off."""
+    """Gives the duplicate's wishes to the other account.
+
+    The kept account's own wishes stand. Its address didn't ask for mail, so that is left off.
+    """
     if not Wishes.objects.filter(user=into).exists():
         Wishes.objects.filter(user=duplicate).update(user=into, by_mail=False)

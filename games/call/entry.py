@@ -23,13 +23,13 @@ class Ticket:
 
 
 def ticket_for(login: Login, place: str) -> Ticket | None:
-    """Raises RateLimited."""
+    """One person's ticket for a place, if they belong there. Raises RateLimited."""
     JOINS.spend(login.user_id)
     return tickets_for([(login, place)]).get((login, place))
 
 
 def tickets_for(asking: Collection[tuple[Login, str]]) -> dict[tuple[Login, str], Ticket]:
-    """Leaves out those who are signed out, or don't belong at their place."""
+    """The tickets for many at once. Leaves out those who are signed out, or don't belong at their place."""
     valid = logins.still_valid({login for login, _place in asking})
     users = User.objects.in_bulk({login.user_id for login in valid})
     doorkeeper, tickets = Doorkeeper(), {}

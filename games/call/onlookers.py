@@ -16,7 +16,10 @@ def look(watches: Collection[Watch]) -> dict[Watch, str]:
 
 
 def names_on_calls(watches: Collection[Watch]) -> dict[Watch, list[str]]:
-    """Leaves out the places where nobody is on a call, which cost one query in all."""
+    """Who is on the call at each watched place.
+
+    Leaves out the places where nobody is on a call, which cost one query in all.
+    """
     calls = switchboard.calls()
     if not calls:
         return {}

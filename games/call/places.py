@@ -48,7 +48,10 @@ class Doorkeeper:
         self._tables_in_use = cache(_tables_in_use)
 
     def admit(self, place: str, user_id: int) -> Admission | None:
-        """None if there is no such place, or this person doesn't belong there."""
+        """The call that this person may join at a place.
+
+        None if there is no such place, or this person doesn't belong there.
+        """
         kind, _slash, key = place.partition("/")
         if kind == "family" and key.isdecimal() and len(key) < 10:
             return self._to_room(int(key), user_id)

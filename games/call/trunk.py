@@ -48,7 +48,10 @@ class Trunk:
         self._unsent: asyncio.Queue[News] = asyncio.Queue(MOST_UNSENT)
 
     def publish(self, news: News) -> None:
-        """Never waits. While the channel layer is away, the oldest news gives way."""
+        """Queues news for every process.
+
+        Never waits. While the channel layer is away, the oldest news gives way.
+        """
         if self._unsent.full():
             self._unsent.get_nowait()
         self._unsent.put_nowait(news)

@@ -80,7 +80,10 @@ def unfinished(family: Family, user_id: int) -> QuerySet[Attempt]:
 
 
 def comparison(deal: Deal, user_id: int) -> Comparison | None:
-    """None for someone who hasn't finished the deal, however long ago it was."""
+    """Everyone's play of a deal, side by side.
+
+    None for someone who hasn't finished the deal, however long ago it was.
+    """
     attempts = list(deal.attempts.exclude(score=None).select_related("user").order_by("finished_at", "pk"))
     if all(attempt.user_id != user_id for attempt in attempts):
         return None
@@ -111,9 +114,10 @@ def comparison(deal: Deal, user_id: int) -> Comparison | None:
 
 
 def week(family: Family, user_id: int, day: date) -> Week:
-    """A finished deal earns a point, and one more for each finisher with a lower score, the expert included.
+    """The standings of the week that holds this day.
 
-    A deal that the user may yet finish is left out of everyone's points.
+    A finished deal earns a point, and one more for each finisher with a lower score, the expert included. A
+    deal that the user may yet finish is left out of everyone's points.
     """
     attempts = Attempt.objects.filter(deal__family=family, deal__day__in=days.week_of(day)).exclude(
         score=None

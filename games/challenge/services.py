@@ -75,7 +75,10 @@ def finish(table: Table) -> None:
 
 
 def merge(*, duplicate: User, into: User) -> None:
-    """Where both had a go at one deal, the first to be finished is kept, or else the first to be begun."""
+    """Gives the duplicate's attempts to the other account.
+
+    Where both had a go at one deal, the first to be finished is kept, or else the first to be begun.
+    """
     for given in duplicate.daily_attempts.filter(deal__attempts__user=into):
         pair = [given, into.daily_attempts.get(deal=given.deal_id)]
         dropped = max(pair, key=lambda each: (each.finished_at is None, each.finished_at or each.started_at))

@@ -35,13 +35,18 @@ def place_of(knock: Knock) -> Place | None:
 
 
 def could_be_asked(user: User) -> bool:
-    """Errs towards yes. It spares everybody else's pages a socket."""
+    """Whether a knock could be for this user to answer.
+
+    Errs towards yes. It spares everybody else's pages a socket.
+    """
     guests = user.invited.filter(is_active=True, password__startswith=UNUSABLE_PASSWORD_PREFIX)
     return guests.exists() or any(kind.is_any_run_by(user) for kind in places.kinds.values())
 
 
 def _is_close_enough(voucher_id: int, guest_id: int, circles: list[Circle]) -> bool:
-    """A voucher could let in a browser of their own. That must not make an outsider a member, or anyone an
+    """Whether vouching for this guest would gain the voucher nothing.
+
+    A voucher could let in a browser of their own. That must not make an outsider a member, or anyone an
     organiser. A circle that the guest was merely added to makes nobody an insider of those that they chose.
     """
     chosen = [circle for circle in circles if guest_id not in circle.unconfirmed_ids] or circles

@@ -29,7 +29,7 @@ class Stage(StrEnum):
 
 
 def stage_of(knock: Knock, approvers: list[User]) -> Stage:
-    """`approvers` are those who may answer it now."""
+    """How a knock stands. `approvers` are those who may answer it now."""
     if not knock.guest.is_guest or knock.guest.is_privileged:
         return Stage.NEEDS_PASSWORD
     if knock.answer == Knock.Answer.NO:

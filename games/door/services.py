@@ -66,7 +66,7 @@ def note_seen(knocks: list[Knock]) -> None:
 
 @transaction.atomic
 def answer(*, knock_id: int, by: User, answer: Knock.Answer) -> Knock:
-    """The first answer stands. Giving the same one again is harmless."""
+    """Says yes or no to a knock. The first answer stands. Giving the same one again is harmless."""
     found = _locked(knock_id, by.pk)
     if found is None or found.has_expired or not found.asked.contains(by):
         raise refusals.Stale(_("That request has ended. They can ask again."))

@@ -68,7 +68,10 @@ class TablePlace(places.Place):
         return history.circle(User(pk=self.table.host_id)).filter(pk=guest.pk).exists()
 
     def vouchers_for(self, guest: User) -> set[int]:
-        """Having played against a guest is not enough: anyone can open a table, a rematch or a circle."""
+        """The ids of those who may let this guest in here.
+
+        Having played against a guest is not enough: anyone can open a table, a rematch or a circle.
+        """
         hosts, circle = self.table.host_ids if self._is_open else set(), self._circle
         if circle and guest.pk in circle.member_ids - circle.unconfirmed_ids:
             return (hosts & circle.member_ids) | circle.organiser_ids

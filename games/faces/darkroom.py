@@ -32,7 +32,7 @@ class TooManyPixels(Exception):
 
 
 def develop(upload: bytes) -> bytes:
-    """Of an animation, the first frame is taken."""
+    """The upload as a small JPEG. Of an animation, the first frame is taken."""
     image = Image.open(BytesIO(upload), formats=FORMATS)  # This reads only the header.
     megapixels = CAMERA_MEGAPIXELS if image.format in CAMERA_FORMATS else OTHER_MEGAPIXELS
     if image.width * image.height > megapixels * 1_000_000:

@@ -27,7 +27,7 @@ def upload_photo(*, user: User, upload: "File[bytes]") -> None:
 
 
 def crop_photo(*, user: User, key: str, crop: Crop) -> None:
-    """`key` names the photo that the person was looking at."""
+    """Cuts the square afresh. `key` names the photo that the person was looking at."""
     whole = Photo.objects.filter(user=user, user__photo_key=key).values_list("whole", flat=True).first()
     if whole is None:
         raise _changed_meanwhile()

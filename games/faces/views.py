@@ -88,7 +88,10 @@ def whole(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def square(request: HttpRequest, user_id: int, key: str) -> HttpResponse:
-    """Whoever may not see it, or has an old address, gets a clear image, through which the initial shows."""
+    """A person's photo.
+
+    Whoever may not see it, or has an old address, gets a clear image, through which the initial shows.
+    """
     viewer = user_or_none(request)
     current = Photo.objects.filter(user__pk=user_id, user__photo_key=key)
     jpeg = current.values_list("square", flat=True).first() if viewer else None
@@ -101,7 +104,7 @@ def square(request: HttpRequest, user_id: int, key: str) -> HttpResponse:
 @require_POST
 @login_required
 def remove(request: HttpRequest, user_id: int) -> HttpResponse:
-    """For an admin."""
+    """Lets an admin remove someone's photo."""
     admin = signed_in_user(request)
     if not (admin.is_staff and admin.is_superuser):
         raise PermissionDenied

@@ -100,7 +100,10 @@ def commit_together(batch: Sequence[QueuedMove]) -> Faults:
 
 
 def _lock_free_games(game_ids: set[int]) -> set[int]:
-    """Never waits, so that one busy game can't hold up the other tables."""
+    """Locks those of the games that nobody else holds.
+
+    Never waits, so that one busy game can't hold up the other tables.
+    """
     if not connection.features.has_select_for_update:
         return game_ids
     games = Game.objects.filter(pk__in=game_ids).select_for_update(skip_locked=True)

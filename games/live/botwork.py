@@ -91,6 +91,9 @@ class BotWork:
 
 
 def _make(table: Table, position: int, move: rules.Move) -> None:
-    """Runs on a database thread, so it knows of an outage that held up the moves queued before it."""
+    """Makes a bot's move.
+
+    Runs on a database thread, so it knows of an outage that held up the moves queued before it.
+    """
     outage_at = database.last_outage()
     play.make_bot_move(code=table.code, position=position, step=table.step, move=move, outage_at=outage_at)

@@ -148,18 +148,21 @@ class TableConsumer(DirectConsumer):
                 self.runtime.spawn(self.send_advice(view, step, [seat.worded_name for seat in table.seats]))
 
     async def send_advice(self, view: SeatView, step: int, names: Sequence[str] = ()) -> None:
-        """A task of its own, so that the socket answers pings and moves while the coach thinks."""
+        """Sends the coach's answer.
+
+        A task of its own, so that the socket answers pings and moves while the coach thinks.
+        """
         await self.send_frame(await coaching.ask(self.runtime.thinkers, view, step, names))
 
     def move(self, code: str, request: requests.Bid | requests.Play) -> None:
-        """Runs on a database thread."""
+        """Makes a bid, or plays a card. Runs on a database thread."""
         move = request.bid if isinstance(request, requests.Bid) else request.card
         play.make_move(
             code=code, user_id=self.player_id, step=request.step, move=move, automatic=request.auto
         )
 
     def carry_out(self, code: str, request: requests.Request) -> None:
-        """Runs on a database thread."""
+        """Calls the service for a request. Runs on a database thread."""
         admission.require_login(self.login)
         match request:
             case requests.Bid() | requests.Play():
@@ -207,7 +210,10 @@ class TableConsumer(DirectConsumer):
                 await self.send_frame(frames.MayFrame(self.shown_version, may))
 
     async def show_talk(self, table: Table, *, is_player: bool) -> None:
-        """Watchers get the reactions as they happen; the chat is for the players and the queue."""
+        """Sends the messages that are new.
+
+        Watchers get the reactions as they happen; the chat is for the players and the queue.
+        """
         seen = self.last_message_id
         self.last_message_id = max(seen or 0, table.talk[-1].id if table.talk else 0)
         if seen == self.last_message_id:
@@ -222,7 +228,10 @@ class TableConsumer(DirectConsumer):
             await self.send_frame(showing.talk(table, new, fresh=seen is not None, reader_id=self.player_id))
 
     async def send_frame(self, frame: frames.Frame) -> None:
-        """Never raises, since one socket's trouble must not cost the rest of the table a state."""
+        """Sends a frame.
+
+        Never raises, since one socket's trouble must not cost the rest of the table a state.
+        """
         if self.room is None:
             return
         try:

@@ -18,7 +18,10 @@ class Hints:
         self._has_unsent = asyncio.Event()
 
     def publish(self, game_id: int, version: int) -> None:
-        """Never waits and never fails, whatever state the channel layer is in."""
+        """Queues a hint for the other processes.
+
+        Never waits and never fails, whatever state the channel layer is in.
+        """
         self._unsent[game_id] = max(version, self._unsent.get(game_id, 0))
         self._has_unsent.set()
 

@@ -57,7 +57,7 @@ class Runtime:
         self.thinkers.stop()
 
     def _on_commit(self, table: Table, **kwargs: object) -> None:
-        """Runs on the thread that made the change."""
+        """Passes a committed table to the event loop. Runs on the thread that made the change."""
         self.loop.call_soon_threadsafe(self._on_change, table)
 
     def _on_change(self, table: Table) -> None:

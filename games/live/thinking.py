@@ -23,7 +23,7 @@ SEEDED_PATIENCE = 120.0  # A seeded move that takes longer is asked for again.
 
 
 class Thinkers:
-    """The processes start when they are first needed."""
+    """A pool of processes that think. They start when they are first needed."""
 
     def __init__(self, *, workers: int, niceness: int) -> None:
         self._workers, self._niceness = workers, niceness
@@ -32,7 +32,7 @@ class Thinkers:
 
     @property
     def effort(self) -> float:
-        """Shrinks as the queue grows, so that the wait doesn't."""
+        """How hard the expert should think, up to 1. Shrinks as the queue grows, so that the wait doesn't."""
         return min(1.0, 2 * self._workers / (self._waiting + 1))
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

@@ -33,7 +33,7 @@ class Gains:
 
 
 def gains(table: Table) -> Gains:
-    """Best player first. Those with nothing to show are left out."""
+    """What the game did for each player, best first. Those with nothing to show are left out."""
     if table.status != Game.Status.FINISHED:
         return Gains(_("A game that was ended early isn’t rated, and sets no records."))
     [(outcome, seats)] = outcomes([Game.objects.get(pk=table.id)], hands_of=())

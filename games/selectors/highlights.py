@@ -34,7 +34,7 @@ def highlights(table: Table) -> list[Highlight]:
 
 
 def _best_players(table: Table, measure: Callable[[Sequence[Score]], int]) -> tuple[int, tuple[str, ...]]:
-    """Names nobody when the whole table is level."""
+    """The highest figure, and who has it. Names nobody when the whole table is level."""
     columns = zip(*(line.scores for line in table.sheet), strict=True)
     figures = [measure([score for score in column if not score.sat_out]) for column in columns]
     names = tuple(seat.name for seat in table.seats if figures[seat.position] == max(figures))

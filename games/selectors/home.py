@@ -31,13 +31,19 @@ def names_at(game: Game) -> dict[Seat, str]:
 
 
 def played_or_kept_by(user: User) -> Q:
-    """A union, because an OR would read the whole site's games."""
+    """Picks the games that the user sat in, or kept the score of.
+
+    A union, because an OR would read the whole site's games.
+    """
     kept = Game.objects.filter(real_cards=True, host=user).values("pk")
     return Q(pk__in=Seat.objects.filter(user=user).order_by().values("game").union(kept))
 
 
 def open_games(user: User) -> list[OpenGame]:
-    """Those waiting on the user first, then the most recently played."""
+    """The user's games that are gathering or in play.
+
+    Those waiting on the user first, then the most recently played.
+    """
     saved = user.saved_seats.order_by().values("game")
     kept = Game.objects.pads().filter(host=user).values("pk")
     theirs = user.seats.order_by().values("game").union(kept, saved)
@@ -66,7 +72,10 @@ def open_games(user: User) -> list[OpenGame]:
 
 
 def _movers(game: Game, have_bid: set[int]) -> list[Seat]:
-    """Secret bids are made all at once, so everyone yet to make one is waited on."""
+    """The seats that the game waits for.
+
+    Secret bids are made all at once, so everyone yet to make one is waited on.
+    """
     if game.turn is None:
         return []
     seats = list(game.seats.all())

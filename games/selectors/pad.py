@@ -55,7 +55,7 @@ class Pad:
 
 
 def read_pad(table: Table) -> Pad:
-    """One that has only final totals has no deals."""
+    """A pad's rounds and entries. One that has only final totals has no deals."""
     return Pad(table, pad.deals(table), pad.lines(table))
 
 

@@ -52,7 +52,10 @@ class AddressBook:
         self._sharing_a_name = Counter(fold(user.name) for user in self.known.values())
 
     def find(self, typed: str) -> Player:
-        """A plain name never reaches a stranger's account, however alike the two are. "@username" does."""
+        """The player whom a typed name stands for.
+
+        A plain name never reaches a stranger's account, however alike the two are. "@username" does.
+        """
         name = typed.removeprefix("@").strip()
         key, by_username = fold(name), typed.startswith("@")
         named = [user for user in self.known.values() if fold(user.name) == key and not by_username]
@@ -111,7 +114,10 @@ class AddressBook:
 
 
 def unaccepted_offers(keeper: User, player: Player) -> int:
-    """A stranger's are counted by the username typed, so that the count says nothing of the account."""
+    """How many of the keeper's offers this player has yet to accept.
+
+    A stranger's are counted by the username typed, so that the count says nothing of the account.
+    """
     seats = Seat.objects.filter(game__host=keeper, user=None)
     if not player.by_username:
         return seats.filter(invited=player.account).count()
@@ -129,7 +135,7 @@ def pads_with_name(keeper: User, *, like: Seat) -> list[int]:
 
 
 def invitations_to(user: User) -> list[Invitations]:
-    """By keeper, each one's newest first."""
+    """The seats that are offered to the user, by keeper, each one's newest first."""
     seats = (
         Seat.objects.filter(invited=user, game__host__isnull=False)
         .select_related("game__host")

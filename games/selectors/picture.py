@@ -13,7 +13,7 @@ from games.table.state import Table
 
 
 def picture(table: Table, standings: Sequence[Standing], day: date) -> dict[str, object] | None:
-    """None for a game with no winner."""
+    """What the picture shows. None for a game with no winner."""
     if table.status != Game.Status.FINISHED:
         return None
     winners = [row.seat.name for row in standings if row.place == 1]

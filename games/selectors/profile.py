@@ -23,7 +23,10 @@ class Profile:
 
 
 def profile(username: str, *, viewer: User) -> Profile:
-    """Shows only people and games that the viewer knows already. Raises User.DoesNotExist for any other."""
+    """A player's figures.
+
+    Shows only people and games that the viewer knows already. Raises User.DoesNotExist for any other.
+    """
     known = User.objects.all() if viewer.is_staff else history.circle(viewer)
     player = known.get(username_key=fold(username))
     tally = Tally.objects.filter(user=player, scope=Tally.EVERY_GAME).first() or Tally()

@@ -40,7 +40,10 @@ class RuleSets:
 
 
 def rule_sets(totals: Iterable[Totals], *, key: str = "") -> RuleSets:
-    """Standard rules come first, then the most played. An unknown key chooses the first."""
+    """The sets of rules that these totals hold.
+
+    Standard rules come first, then the most played. An unknown key chooses the first.
+    """
     played: Counter[rules.HouseRules] = Counter()
     for scores in (scores for each in totals for scores in each.all_scores):
         played[scores.house] += scores.played

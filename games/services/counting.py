@@ -110,7 +110,7 @@ def store_tallies(tallies: Collection[Tally]) -> None:
 
 
 def store_ratings(ratings: Iterable[SeatRating]) -> None:
-    """Passes over a seat that has changed hands since it was read."""
+    """Writes the seats' rating columns. Passes over a seat that has changed hands since it was read."""
     as_stored = Seat._meta.get_field("skill_before").get_db_prep_save
     # Plain SQL, since `bulk_update` would spend most of a recount building its statements under the lock.
     with connection.cursor() as cursor:

@@ -125,7 +125,10 @@ def _answer(code: str, by: int, latecomer_id: int, status: Latecomer.Status) -> 
 
 
 def _to_answer(table: Table, by: int, latecomer_id: int) -> TableLatecomer | None:
-    """None if they have been answered or have gone: two people may have tapped at once."""
+    """The latecomer whom this person may answer.
+
+    None if they have been answered or have gone: two people may have tapped at once.
+    """
     late = next((late for late in table.hopefuls if late.id == latecomer_id), None)
     if late or not (table.seat_of(by) or table.is_run_by(by)):
         changes.require_in_charge(table, by, Action.LET_IN)

@@ -11,7 +11,10 @@ GAMES_AT_A_TIME = 100
 
 
 def move_old_games(*, duplicate: User, into: User) -> None:
-    """Leaves the latest few, so that a small merge is one transaction. If cut off, merge again."""
+    """Gives the duplicate's finished games to the other account.
+
+    Leaves the latest few, so that a small merge is one transaction. If cut off, merge again.
+    """
     finished = Game.objects.without_solo().filter(seats__user=duplicate, status=Game.Status.FINISHED)
     ids = list(finished.order_by("pk").values_list("pk", flat=True))[:-GAMES_AT_A_TIME]
     lots = batched(ids, GAMES_AT_A_TIME)

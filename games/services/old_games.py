@@ -49,7 +49,10 @@ class OldRound:
 
 @dataclass(frozen=True, slots=True)
 class OldGame:
-    """The caller has checked it: it has three to ten seats, and each round has a place for each."""
+    """A game that is over, ready to be stored.
+
+    The caller has checked it: it has three to ten seats, and each round has a place for each.
+    """
 
     day: date
     seats: Sequence[OldSeat]
@@ -211,7 +214,7 @@ def _lines(game: OldGame, seats: list[Seat], rounds: list[Round]) -> Iterator[_L
 
 
 def _write_scores(lines: list[_Line]) -> None:
-    """A score holds its bid, so a `Bid` is stored only to say that a bot moved."""
+    """Stores the rounds' scores. A score holds its bid, so a `Bid` is stored only to say that a bot moved."""
     # Plain SQL: these are most of the rows, and the ORM would spend the lock's time on building them.
     with connection.cursor() as cursor:
         cursor.executemany(

@@ -40,7 +40,10 @@ def _delete(game_ids: Sequence[int]) -> None:
 
 
 def give_seat(*, code: str, seat_id: int, to: User) -> None:
-    """The seat's cards, bids and score go with it, and so does the role of host, but not a pad's keeper."""
+    """Gives a seat to another account.
+
+    The seat's cards, bids and score go with it, and so does the role of host, but not a pad's keeper.
+    """
     with changes.locked(code) as table:
         locks.hold_accounts(to.pk)
         seat = lobby.find_seat(table, seat_id)

@@ -38,7 +38,10 @@ class Reach:
 
 
 def require_distinct(players: Sequence[Player]) -> None:
-    """Two known accounts may share a name. A stranger's is compared by name, as if it had no account."""
+    """Refuses a player who is listed twice.
+
+    Two known accounts may share a name. A stranger's is compared by name, as if it had no account.
+    """
     known = [None if player.by_username else player.account for player in players]
     for at, player in enumerate(players):
         for other, account in zip(players[:at], known, strict=False):
@@ -104,7 +107,10 @@ def unlink_seat(*, code: str, by: User, seat_id: int, everywhere: bool = False) 
 
 
 def answer(*, user: User, seat_ids: Collection[int], accept: bool) -> None:
-    """Declining leaves a bare name, and also undoes an earlier yes. A repeat changes nothing."""
+    """Accepts or declines seats that are offered to the user.
+
+    Declining leaves a bare name, and also undoes an earlier yes. A repeat changes nothing.
+    """
     theirs = Q(invited=user) if accept else Q(invited=user) | Q(user=user)
     seats = Seat.objects.with_real_cards().filter(theirs, pk__in=seat_ids)
 
@@ -127,7 +133,10 @@ def answer(*, user: User, seat_ids: Collection[int], accept: bool) -> None:
 
 
 def _link(player: Player, keeper: User) -> SeatColumns:
-    """The keeper's own account needs no asking."""
+    """The columns that tie a seat to the player's account, or offer it.
+
+    The keeper's own account needs no asking.
+    """
     if player.account == keeper:
         return {"user_id": keeper.pk, "invited_id": None, "asked_as": ""}
     if player.by_username:
@@ -164,7 +173,10 @@ def _has_account(seats: list[Seat], player: Player) -> bool:
 
 
 def _is_among(player: Player, seats: list[Seat]) -> bool:
-    """As in `require_distinct`, only an account that the keeper knows is compared as an account."""
+    """Whether the player has one of these seats.
+
+    As in `require_distinct`, only an account that the keeper knows is compared as an account.
+    """
     if player.account and not player.by_username:
         return _has_account(seats, player)
     return any(fold(seat.name) == fold(player.name) or _is_offered(seat, player) for seat in seats)

@@ -35,7 +35,10 @@ def create(
     watchers_allowed: bool = False,
     totals: Sequence[int] | None = None,
 ) -> Game:
-    """The players are given clockwise. With their final `totals`, the game is finished and has no rounds."""
+    """Starts a score pad.
+
+    The players are given clockwise. With their final `totals`, the game is finished and has no rounds.
+    """
     if not rules.MIN_SEATS <= len(players) <= rules.MAX_REAL_SEATS:
         raise refusals.Refusal(_("A score pad takes 3 to 10 players."))
     if totals is not None:
@@ -71,7 +74,10 @@ def create(
 
 
 def rules_for(house: rules.HouseRules, *, seats: int) -> rules.HouseRules:
-    """The usual seven cards give way to the deck. A larger hand was asked for, and so is refused instead."""
+    """The rules as this many can play them.
+
+    The usual seven cards give way to the deck. A larger hand was asked for, and so is refused instead.
+    """
     if house.largest_hand <= rules.STANDARD.largest_hand:
         house = house.fitted_to(seats)
     seating.require_possible(house, seats=seats, real_cards=True)
@@ -145,13 +151,13 @@ def set_details(*, code: str, by: int, day: date | None, dealer: int | None, wat
 
 
 def set_day(*, code: str, by: int, day: date) -> None:
-    """A day that has yet to come here is taken as today."""
+    """Changes the day on which the game was played. A day that has yet to come here is taken as today."""
     with pad_changes.kept(code, by) as table:
         pad_changes.commit(table, _with_day(table, day))
 
 
 def set_first_dealer(*, code: str, by: int, position: int) -> None:
-    """Any bids so far were asked for in the wrong order, so they go."""
+    """Changes who deals first. Any bids so far were asked for in the wrong order, so they go."""
     with pad_changes.kept(code, by) as table:
         pad_changes.commit(table, _with_first_dealer(table, position))
 
@@ -199,7 +205,10 @@ def _with_day(table: Table, day: date) -> Table:
 
 
 def _dated(day: date | None) -> Dated:
-    """Old sheets are filed at noon, so those of one day keep the order in which they were begun."""
+    """When a game of this day began.
+
+    Old sheets are filed at noon, so those of one day keep the order in which they were begun.
+    """
     if day and day < timezone.localdate():
         return Dated(day, timezone.make_aware(datetime.combine(day, time(12))))
     return Dated(None, timezone.now())

@@ -17,7 +17,10 @@ from games.table.state import Table
 
 @transaction.atomic
 def delete_account(*, user: User) -> None:
-    """Their seats stay, under an anonymous name, so that other people's scoreboards are whole."""
+    """Deletes an account.
+
+    Their seats stay, under an anonymous name, so that other people's scoreboards are whole.
+    """
     signals.deleting.send(sender=User, user=user)
     game_ids = _lock_for_removal(user)
     if users.is_last_admin(user):

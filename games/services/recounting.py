@@ -50,7 +50,10 @@ class Recounting:
                 self._add(game, outcome, seats)
 
     def store(self, *, check: Callable[[], object] = lambda: None) -> None:
-        """Calls `check` before each write. Leaves a `Recount` for whoever finished a game meanwhile."""
+        """Writes the figures that `compute` found.
+
+        Calls `check` before each write. Leaves a `Recount` for whoever finished a game meanwhile.
+        """
         by_game = [list(seats) for _game_id, seats in groupby(sorted(self._ratings), lambda r: r.game_id)]
 
         def store_ratings(games: Sequence[list[SeatRating]]) -> None:

@@ -27,15 +27,19 @@ class _Superseded(Exception):
 
 
 def ask_for(games: QuerySet[Game], *, since: datetime | None = None, also: int | None = None) -> None:
-    """Call it in the transaction that adds, changes or moves finished games, or just before deleting them.
+    """Asks for a recount of these games' players.
 
+    Call it in the transaction that adds, changes or moves finished games, or just before deleting them.
     `since` is when a game that has been moved used to end. `also` is a user who has just lost a seat.
     """
     ask(whom_it_changes(games, since=since, also=also))
 
 
 def ask_for_opponents(user_id: int, *, heir_id: int | None = None) -> None:
-    """Call it just before a user's seats pass to an heir, or to nobody. Their opponents' totals stand."""
+    """Asks for a recount of a user's opponents.
+
+    Call it just before a user's seats pass to an heir, or to nobody. Their opponents' totals stand.
+    """
     stale = whom_it_changes(Game.objects.filter(seats__user=user_id))
     since = stale.pop(user_id, None)
     ask(stale, totals=False)
@@ -56,7 +60,7 @@ def ask_for_everyone() -> None:
 
 
 def ask(stale: Mapping[int, datetime], *, totals: bool = True) -> None:
-    """Takes each user's id, with the moment from which their rating may differ."""
+    """Queues a recount. Takes each user's id, with the moment from which their rating may differ."""
     if rows := [Recount(user_id=user_id, since=since, totals=totals) for user_id, since in stale.items()]:
         with transaction.atomic():
             Recount.objects.bulk_create(rows)

@@ -32,7 +32,10 @@ def save_for(*, code: str, by: int, user: User) -> None:
 
 
 def save_by_name(*, code: str, by: int, name: str) -> None:
-    """A name that is nobody's whom the host knows is saved as it is, for whoever comes to pick."""
+    """Saves a seat for whoever has this name.
+
+    A name that is nobody's whom the host knows is saved as it is, for whoever comes to pick.
+    """
     with changes.locked(code) as table:
         changes.require(table, by, Action.ARRANGE)
         known = [user for user in history.expected_by(by, table) if fold(user.name) == fold(name)]
@@ -88,12 +91,18 @@ def _not_saved(name: str) -> refusals.Refusal:
 
 
 def forget(user: User) -> None:
-    """For an account that is being deleted, whose games the caller has locked: the bots play on unnamed."""
+    """Frees the seats that are saved for a user.
+
+    For an account that is being deleted, whose games the caller has locked: the bots play on unnamed.
+    """
     user.saved_seats.update(saved_for=None, saved_as="", label=labels.NAMELESS_BOT)
 
 
 def pass_on(*, duplicate: User, into: User) -> None:
-    """For a merge whose seats have been moved. A person has one place at a table, and a seat comes first."""
+    """Gives the duplicate's saved seats and waits to the other account.
+
+    For a merge whose seats have been moved. A person has one place at a table, and a seat comes first.
+    """
     duplicate.saved_seats.exclude(game__seats__saved_for=into).update(saved_for=into)
     duplicate.waits.exclude(game__latecomers__user=into).update(user=into)
     seated = Game.objects.filter(seats__user=into)

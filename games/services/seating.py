@@ -54,7 +54,10 @@ def handed_to(table: Table, seat: TableSeat, user_id: int, *, is_there: bool = T
 
 
 def saved(table: Table, seat: TableSeat, *, name: str, user_id: int | None) -> Table:
-    """A bot keeps the seat. It stays the bot's, and out of that person's history, unless they come."""
+    """Saves a seat for someone.
+
+    A bot keeps it. It stays the bot's, and out of that person's history, unless they come.
+    """
     room_for_name = NAME_LENGTH - len(labels.of_bot(""))
     label = labels.of_bot(Truncator(name).chars(room_for_name))
     kept = replace(seat, user_id=None, bot_level=SEAT_KEEPER, label=label, unconfirmed=False)
@@ -68,7 +71,10 @@ def without(table: Table, *leaving: TableSeat, heir: int | None = None) -> Table
 
 
 def with_a_host(table: Table, *, heir: int | None = None) -> Table:
-    """A host who has lost their seat passes the role on, and a table with no people is cancelled."""
+    """The table with a seated host.
+
+    A host who has lost their seat passes the role on, and a table with no people is cancelled.
+    """
     if not table.people:
         return play.closed(replace(table, host_id=None), Game.Status.CANCELLED)
     if table.host_seat:

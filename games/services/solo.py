@@ -20,7 +20,7 @@ POSITION = 0  # The person's.
 
 @transaction.atomic
 def start(*, user: User, seed: str, house: rules.HouseRules, bot_levels: Sequence[str]) -> Game:
-    """Deals at once. The game has no host, and never a lobby."""
+    """Starts a solo game, and deals at once. It has no host, and never a lobby."""
     locks.hold_accounts(user.pk)
     game = Game.objects.create(seed=seed, house_rules=msgspec.to_builtins(house))
     Seat.objects.create(game=game, position=POSITION, user=user)

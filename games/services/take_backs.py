@@ -89,6 +89,6 @@ def lapse(table: Table) -> Table:
 
 
 def _ended(table: Table, status: TakeBack.Status) -> Table:
-    """A person's time starts afresh after the interruption."""
+    """The table with its take-back settled. A person's time starts afresh after the interruption."""
     assert table.take_back
     return replace(table, take_back=replace(table.take_back, status=status), moved_at=timezone.now())

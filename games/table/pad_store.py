@@ -9,7 +9,10 @@ from games.table.state import Table
 
 
 def write(before: Table, after: Table) -> None:
-    """Call it once the game's own columns and its seats are stored."""
+    """Stores a pad's changed rounds, result and dates.
+
+    Call it once the game's own columns and its seats are stored.
+    """
     seat_ids = list(Seat.objects.filter(game=after.id).values_list("pk", flat=True))
     is_reseated = seat_ids != [seat.id for seat in before.seats]
     numbers = [
@@ -82,7 +85,10 @@ def _write_result(table: Table, seat_ids: list[int]) -> None:
 
 
 def _write_dates(before: Table, after: Table) -> None:
-    """A pad that is set back ends when it began. A correction leaves the end as it is."""
+    """Stores when the pad began and ended.
+
+    A pad that is set back ends when it began. A correction leaves the end as it is.
+    """
     assert after.dated
     game, began = Game.objects.filter(pk=after.id), after.dated.started_at
     ended_at = began if after.is_over else None

@@ -234,7 +234,10 @@ class Table:
 
     @property
     def to_move(self) -> TableSeat | None:
-        """Of those yet to make a secret bid, the bots come first, since nothing holds them up."""
+        """The seat to move next.
+
+        Of those yet to make a secret bid, the bots come first, since nothing holds them up.
+        """
         return min(self.movers, key=lambda seat: not seat.is_moved_by_bot, default=None)
 
     @property
@@ -367,7 +370,7 @@ class Table:
         return replace(self, seats=tuple(changed if seat.id == changed.id else seat for seat in self.seats))
 
     def with_latecomer(self, changed: TableLatecomer) -> "Table":
-        """One who is new joins the end of the line."""
+        """Adds or replaces a latecomer. One who is new joins the end of the line."""
         by_user = {late.user_id: late for late in (*self.latecomers, changed)}
         return replace(self, latecomers=tuple(by_user.values()))
 

@@ -91,7 +91,7 @@ def write_final_scores(table: Table) -> None:
 
 
 def _write_pad(before: Table, after: Table) -> Table:
-    """A pad changes seldom enough to be read back each time."""
+    """Stores a pad's changes. It changes seldom enough to be read back each time."""
     if after.talk and after.talk[-1].id == UNSTORED:
         _add_message(after)
     _write_game(before, after)

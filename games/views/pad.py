@@ -34,7 +34,10 @@ class Entry(msgspec.Struct):
 
 
 def says_if_discarded(view: View) -> View:
-    """A pad can be discarded on another device at any moment, even while its page is being made."""
+    """Gives a missing pad a page that says why.
+
+    A pad can be discarded on another device at any moment, even while its page is being made.
+    """
 
     @functools.wraps(view)
     def checked(request: HttpRequest, *args: object, **kwargs: object) -> HttpResponse:
@@ -48,7 +51,7 @@ def says_if_discarded(view: View) -> View:
 
 
 def keepers_page(view: View) -> View:
-    """Anyone else who may see the game is sent to follow it."""
+    """Lets only a pad's keeper through to the view. Anyone else who may see the game is sent to follow it."""
 
     @says_if_discarded
     @table_page
@@ -109,7 +112,10 @@ def follow(request: HttpRequest, table: Table, context: dict[str, Any]) -> HttpR
 
 
 def _for_the_page(table: Table) -> dict[str, Any]:
-    """The rules come as tables to look things up in, so that the page needs neither them nor the server."""
+    """The pad, as the keeper's script takes it.
+
+    The rules come as tables to look things up in, so that the page needs neither them nor the server.
+    """
     pad, house = read_pad(table), table.house
     figures = range(house.largest_hand + 1)
     barred = [[house.barred_bid(cards=cards, bid_by_others=n) for n in range(cards + 1)] for cards in figures]

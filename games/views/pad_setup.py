@@ -46,7 +46,10 @@ def new_pad(
     house: rules.HouseRules = rules.STANDARD,
     on_made: Callable[[Game], None] | None = None,
 ) -> HttpResponse:
-    """A feature may show this page with its own `house`, and add to the pad in the same transaction."""
+    """The page that starts a score pad.
+
+    A feature may show this page with its own `house`, and add to the pad in the same transaction.
+    """
     book = AddressBook(signed_in_user(request))
     earlier = _earlier_pad(request, book)
     initial, house = _starting_point(earlier, book), earlier.house if earlier else house
@@ -85,7 +88,7 @@ def new_pad(
 
 @keepers_page
 def details(request: HttpRequest, table: Table) -> HttpResponse:
-    """The game's form, and each name's, all post here."""
+    """The page of a pad's date and names. The game's form, and each name's, all post here."""
     book = AddressBook(signed_in_user(request))
     is_naming, is_unlinking = "seat" in request.POST, "unlink" in request.POST
     form = _details_form(table, request.POST if request.method == "POST" and not is_naming else None)
@@ -178,7 +181,10 @@ def _earlier_pad(request: HttpRequest, book: AddressBook) -> Game | None:
 
 
 def _starting_point(earlier: Game | None, book: AddressBook) -> dict[str, Any]:
-    """An earlier pad lends its players, and its date if that was set back."""
+    """The new pad's form, as it is first filled in.
+
+    An earlier pad lends its players, and its date if that was set back.
+    """
     if earlier is None:
         return {"player0": book.spelling(book.keeper)}
     names = book.spellings(cache.get_table(earlier.code))
@@ -190,7 +196,10 @@ def _starting_point(earlier: Game | None, book: AddressBook) -> dict[str, Any]:
 
 
 def _players(book: AddressBook, names: list[str], earlier: Game | None) -> list[Player]:
-    """An offer that is carried over from the earlier pad keeps its name, and isn't a new invitation."""
+    """The players whom these names stand for.
+
+    An offer that is carried over from the earlier pad keeps its name, and isn't a new invitation.
+    """
     listed = book.listed(cache.get_table(earlier.code)) if earlier else []
     labels = {fold(each.offered_to): each.label for each in listed if each.offered_to}
     return [
@@ -279,7 +288,10 @@ def _save_details(request: HttpRequest, table: Table, form: PadDetailsForm) -> N
 
 
 def _say_if_too_early(request: HttpRequest, day: date | None) -> None:
-    """The form allows tomorrow, which may have begun where the keeper is."""
+    """Tells the keeper if their date was taken as today.
+
+    The form allows tomorrow, which may have begun where the keeper is.
+    """
     if day and day > (today := timezone.localdate()):
         text = _("It is still %(today)s by this site’s clock, so the game has that date.")
         messages.info(request, text % {"today": formats.date_format(today, _("j F Y"))})

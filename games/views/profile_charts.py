@@ -26,7 +26,7 @@ class Gauge:
 
 
 def rating_chart(ratings: list[tuple[datetime, int]]) -> RatingChart | None:
-    """Games are spaced evenly, since a family plays in bursts."""
+    """The line of a player's ratings. Games are spaced evenly, since a family plays in bursts."""
     values = [rating for _when, rating in ratings]
     if not values:
         return None

@@ -14,7 +14,7 @@ from sevenup.views import notice
 @require_safe
 @table_page
 def review(request: HttpRequest, table: Table) -> HttpResponse:
-    """The first visit puts the game in the queue."""
+    """A game's review, or its progress. The first visit puts the game in the queue."""
     if table.imported:
         text = _("This game was imported, so only its scores are known.")
         return notice(request, title=_("Nothing to review here"), text=text, status=404)

@@ -62,7 +62,7 @@ def scores_csv(request: HttpRequest, table: Table) -> HttpResponse:
 
 
 def _lines(table: Table) -> Iterator[tuple[Any, ...]]:
-    """What isn't known, or wasn't played, is left blank."""
+    """The CSV file's rows. What isn't known, or wasn't played, is left blank."""
     if table.totals_only:
         for seat, total in zip(table.seats, table.totals, strict=True):
             yield None, None, seat.name, None, None, None, total

@@ -29,7 +29,10 @@ class BackupError(Exception):
 
 
 def pack(database: Path, path: Path) -> None:
-    """`path` appears whole or not at all, and only its owner can read it."""
+    """Writes a database to a backup file.
+
+    `path` appears whole or not at all, and only its owner can read it.
+    """
     with NamedTemporaryFile(dir=path.parent, prefix=".unfinished-", delete=False) as file:
         try:
             start = file.write(b"7-Up backup, format %d\n" % FORMAT)

@@ -69,7 +69,10 @@ def _require_every_column(backup: Database, loader: MigrationLoader) -> None:
 
 
 def _migrate(data_dir: Path) -> None:
-    """In a process that knows no other database, so that no data migration can reach the site's."""
+    """Brings the database in this folder up to this release.
+
+    It uses a process that knows no other database, so that no data migration can reach the site's.
+    """
     env = {
         "DJANGO_SETTINGS_MODULE": "sevenup.settings",
         "SEVENUP_DATA_DIR": str(data_dir),
@@ -98,7 +101,10 @@ def sign_ins_fit(backup: Database) -> bool:
 
 
 def replace_site(backup: Database) -> Path | None:
-    """All or nothing. Returns the safety copy, unless there was nothing to keep."""
+    """Puts the backup in the site's place.
+
+    All or nothing. Returns the safety copy, unless there was nothing to keep.
+    """
     startup.migrate()
     site, tables, safety_copy = connections["default"], rows.tables_of(apps), None
     # SQLite is far quicker without its checks of foreign keys, which the backup has passed.
@@ -118,9 +124,10 @@ def replace_site(backup: Database) -> Path | None:
 
 
 def _unused_version(*databases: Database) -> int:
-    """Servers and pages ignore a version that they have passed, and a step must never mean two things.
+    """A version, and step, higher than any game has had.
 
-    The clock covers what no database knows any more: a deleted game, or a page left open on a lost site.
+    Servers and pages ignore a version that they have passed, and a step must never mean two things. The clock
+    covers what no database knows any more: a deleted game, or a page left open on a lost site.
     """
     highest = Max(Greatest("version", "step"), default=0)
     stored = [Game.objects.using(database.alias).aggregate(top=highest)["top"] for database in databases]

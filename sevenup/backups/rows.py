@@ -26,14 +26,17 @@ def quoted_name(table: Table) -> str:
 
 
 def lock(database: Database, tables: list[Table], mode: str) -> None:
-    """SQLite needs nothing: there, a transaction holds the one write lock."""
+    """Locks the tables, on PostgreSQL.
+
+    SQLite needs nothing: there, a transaction holds the one write lock.
+    """
     if database.vendor == "postgresql":
         with database.cursor() as cursor:
             cursor.execute(f"LOCK {', '.join(map(quoted_name, tables))} IN {mode} MODE")
 
 
 def empty(database: Database, tables: list[Table]) -> None:
-    """Leaves the id counters where they are."""
+    """Deletes every row. Leaves the id counters where they are."""
     with database.cursor() as cursor:
         if database.vendor == "postgresql":
             cursor.execute(f"TRUNCATE {', '.join(map(quoted_name, tables))}")
@@ -73,7 +76,10 @@ def copy(table: Table, source: Database, target: Database, new_ids: Renumbering 
 def _change(
     field: "models.Field[Any, Any]", target: Database, new_ids: Renumbering
 ) -> Callable[[Any], Any] | None:
-    """None for the plain values that make up most of a site."""
+    """What must be done to a column's values as they are copied.
+
+    None for the plain values that make up most of a site.
+    """
     counted = field.model if field.primary_key else field.related_model
     if isinstance(counted, type) and (ids := new_ids.get(counted)):
         return lambda value: ids.get(value, value)

@@ -39,7 +39,7 @@ def in_trouble() -> list[Check]:
 
 
 def _run(check: Check) -> Finding:
-    """A check that breaks is a fault of its own, and the others still run."""
+    """Runs one check. One that breaks is a fault of its own, and the others still run."""
     try:
         return check.look()
     except DatabaseFault:

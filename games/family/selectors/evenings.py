@@ -76,7 +76,10 @@ def address_after(game_id: int, user_id: int | None) -> str | None:
 
 
 def summary_of(evening: Evening) -> Summary | None:
-    """None until the evening has a second game, as there is nothing to combine."""
+    """An evening's tables and standings.
+
+    None until the evening has a second game, as there is nothing to combine.
+    """
     games = list(games_of(evening))
     if len(games) < 2:
         return None

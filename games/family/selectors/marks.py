@@ -13,7 +13,7 @@ from games.models import Game, Seat
 
 
 def room_marks(family_ids: Collection[int]) -> dict[int, str]:
-    """By family. A bid or a card changes no mark, but a new round does."""
+    """Each room's mark, by family. A bid or a card changes no mark, but a new round does."""
     versions = Family.objects.filter(pk__in=family_ids).values_list("pk", "version")
     games = Game.objects.filter(in_family__family__in=family_ids, status__in=Game.OPEN)
     tables = games.annotate(changes=F("version") - F("step"), round=Max("rounds__number")).order_by("pk")

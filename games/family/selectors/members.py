@@ -24,7 +24,7 @@ class Portrait:
 
 
 def faces(users: Iterable[User]) -> list[Portrait]:
-    """In alphabetical order. Of two namesakes, the newer account gets a number."""
+    """The people's portraits, in alphabetical order. Of two namesakes, the newer account gets a number."""
     found = [Portrait(user.pk, name, user.face) for user, name in named(users)]
     return sorted(found, key=lambda face: fold(face.name))
 
@@ -55,7 +55,7 @@ def called(family: Family, name: str) -> User | None:
 
 
 def memberships_of(user: User) -> list[Member]:
-    """The family whose room they last had open comes first."""
+    """The user's current memberships. The family whose room they last had open comes first."""
     theirs = user.memberships.current().select_related("family")
     return list(theirs.order_by(F("present_until").desc(nulls_last=True), "-joined_at"))
 

@@ -22,7 +22,7 @@ class PastGame:
 
 
 def game_ids(family: Family) -> QuerySet[Game, int]:
-    """Newest first."""
+    """The ids of the family's games that are over, newest first."""
     over = families.games_of(family).with_status(*Game.OVER)
     return over.order_by("-ended_at", "-pk").values_list("pk", flat=True)
 

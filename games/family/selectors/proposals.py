@@ -57,10 +57,11 @@ def lobbies_of(family: Family) -> QuerySet[Game]:
 def proposal_for(
     family: Family, *, present: int | None = None, seen: Seating | None = None
 ) -> Proposal | None:
-    """None while one table will do.
+    """The tables to propose now, or None while one table will do.
 
-    `present` is a member who is plainly here, whether or not their socket has opened. `seen` is the seating
-    that their page shows, which is kept to unless somebody has rearranged the tables.
+    `present` is a member who is plainly here, whether or not their socket has
+    opened. `seen` is the seating that their page shows, which is kept to unless somebody has rearranged the
+    tables.
     """
     now = timezone.now()
     members = Member.objects.current().filter(family=family)
@@ -116,14 +117,17 @@ def _is_from_tonight(seat: Seat, now: datetime) -> bool:
 
 
 def _is_being_played(seat: Seat, now: datetime) -> bool:
-    """A seat that a bot minds, or one in a game that was left unfinished last week, keeps nobody busy."""
+    """Whether the seat keeps its person busy.
+
+    A seat that a bot minds, or one in a game that was left unfinished last week, keeps nobody busy.
+    """
     lately = now - SEAT_IS_KEPT
     has_moved = seat.game.moved_at is not None and seat.game.moved_at > lately
     return not seat.minded and (has_moved or _was_present_since(seat, lately))
 
 
 def _mixed(family: Family, user_ids: set[int]) -> dict[int, User]:
-    """In an order that holds from one look to the next, and is new after each game."""
+    """These users, shuffled into an order that holds from one look to the next, and is new after each game."""
     games_played = families.games_of(family).filter(status__in=Game.OVER).count()
 
     def lot(user: User) -> float:

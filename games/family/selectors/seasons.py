@@ -82,7 +82,10 @@ def honours(history: History, *, before: int) -> list[Honour]:
 
 
 def rule_sets(history: History, *, own: rules.HouseRules, key: str = "") -> RuleSets:
-    """The family's own rules come first, then the most played. An unknown key chooses the first."""
+    """The sets of rules that the family has played by.
+
+    The family's own rules come first, then the most played. An unknown key chooses the first.
+    """
     played = Counter(result.house for result in history.results if result.is_full)
     return most_played(played, first=own.like, key=key)
 

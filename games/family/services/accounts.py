@@ -34,7 +34,10 @@ def merge(*, duplicate: User, into: User) -> None:
 
 
 def forget(*, user: User) -> None:
-    """The role of organiser passes on, and a family with nobody left in it is deleted."""
+    """Takes a user who is being deleted out of their families.
+
+    The role of organiser passes on, and a family with nobody left in it is deleted.
+    """
     for family in _lock_families_of(user):
         family.members.filter(user=user).update(status=Member.Status.LEFT, is_organiser=False)
         if family.members.filter(status=Member.Status.MEMBER).exists():

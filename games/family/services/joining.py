@@ -39,7 +39,7 @@ def join_as_guest(*, code: str, name: str) -> Member:
 
 
 def join_from_table(*, game_code: str, user: User) -> Member:
-    """For someone who came to a family's table by the table's own link."""
+    """Joins the family whose table the user sits at, having come by the table's own link."""
     table = cache.get_table(game_code)
     require_seat(table, user.pk)
     family = family_to_join(table)
@@ -49,7 +49,10 @@ def join_from_table(*, game_code: str, user: User) -> Member:
 
 
 def family_to_join(table: Table) -> Family | None:
-    """A seat is an invitation for a day after its game, so that an old one can't outlast a renewed link."""
+    """The family that a seat at this table invites one to.
+
+    A seat is an invitation for a day after its game, so that an old one can't outlast a renewed link.
+    """
     lately = Q(game__ended_at=None) | Q(game__ended_at__gt=timezone.now() - SEAT_INVITES_FOR)
     found = FamilyGame.objects.filter(lately, game=table.id).select_related("family").first()
     return found.family if found else None

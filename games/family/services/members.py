@@ -33,7 +33,7 @@ def turn_away(*, code: str, by: int, member_id: int) -> None:
 
 
 def remove(*, code: str, by: int, member_id: int) -> None:
-    """The link doesn't let them back in. They keep the games that they played."""
+    """Removes a member. The link doesn't let them back in. They keep the games that they played."""
     with changes.locked(code) as family:
         changes.require_organiser(family, by)
         member = _find(family, member_id)

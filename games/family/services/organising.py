@@ -16,9 +16,10 @@ from games.services import changes, lobby
 
 
 def change_settings(*, code: str, by: int, **settings: Any) -> None:
-    """Takes any of `name`, `call_url`, `time_zone` and `needs_approval`.
+    """Changes a family's settings.
 
-    Open tables follow a new call link, and turning approval off lets in those who wait.
+    Takes any of `name`, `call_url`, `time_zone` and `needs_approval`. Open tables follow a new call link, and
+    turning approval off lets in those who wait.
     """
     with family_changes.locked(code) as family:
         family_changes.require_organiser(family, by)
@@ -35,7 +36,7 @@ def change_settings(*, code: str, by: int, **settings: Any) -> None:
 
 
 def set_house_rules(*, code: str, by: int, house: rules.HouseRules) -> None:
-    """For the tables that are opened from now on."""
+    """Changes the family's house rules, for the tables that are opened from now on."""
     with family_changes.locked(code) as family:
         family_changes.require_organiser(family, by)
         lobby.require_possible(house, seats=rules.MIN_SEATS)

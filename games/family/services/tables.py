@@ -53,6 +53,9 @@ def keep_in_family(*, game: Game, earlier_id: int) -> None:
 
 
 def add_new_game(family_id: int, game: Game) -> None:
-    """For a game that isn't committed yet. The family needs no lock, since its room follows open games."""
+    """Makes a game the family's.
+
+    For a game that isn't committed yet. The family needs no lock, since its room follows open games.
+    """
     FamilyGame.objects.create(family_id=family_id, game=game)
     changes.touch(Game.objects.filter(pk=game.pk))

@@ -27,9 +27,10 @@ class LinkReplaced(PermissionDenied):
 
 
 def find_family(request: HttpRequest, code: str) -> Family:
-    """Guesses are limited as for a game's code. Somebody else's never keep a member out.
+    """The family that has this code.
 
-    Only a member finds it by an old link, so use the family's own code from here on.
+    Guesses are limited as for a game's code. Somebody else's never keep a member out. Only a member finds it
+    by an old link, so use the family's own code from here on.
     """
     address, code = limits.address_of(request), code.lower()
     family = Family.objects.filter(code=code).first() or Family.objects.filter(old_links__code=code).first()
@@ -45,7 +46,10 @@ def find_family(request: HttpRequest, code: str) -> Family:
 
 @contextmanager
 def forbidden_is_403() -> Iterator[None]:
-    """It also gives 404 for a family or a game that is deleted meanwhile."""
+    """Turns a Forbidden refusal into a 403.
+
+    It also gives 404 for a family or a game that is deleted meanwhile.
+    """
     try:
         yield
     except (Family.DoesNotExist, Game.DoesNotExist):
