@@ -127,7 +127,7 @@ def _is_being_played(seat: Seat, now: datetime) -> bool:
 
 
 def _mixed(family: Family, user_ids: set[int]) -> dict[int, User]:
-    """These users, shuffled into an order that holds from one look to the next, and is new after each game."""
+    """These users, in a random order that holds from one look to the next, and is new after each game."""
     games_played = families.games_of(family).filter(status__in=Game.OVER).count()
 
     def lot(user: User) -> float:
