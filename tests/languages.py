@@ -16,6 +16,7 @@ GERMAN = {
     "There’s nothing here": "Hier ist nichts",
     "%(others)s and %(last)s": "%(others)s und %(last)s",
     "Nobody can beat your %(card)s.": "%(card_subject)s ist unschlagbar.",
+    "Your %(card)s is the only card that you have.": "%(card_subject)s ist deine letzte Karte.",
     "The expert would play the %(card)s.": "Spiel %(card_object)s.",
     ("subject", "the king of %(suit)s"): "der %(suit)s-König",
     ("object", "the king of %(suit)s"): "den %(suit)s-König",

@@ -79,7 +79,7 @@ class TableConsumer(DirectConsumer):
         )
         if self.login:
             self.language = languages.offered(self.login.language) or self.language
-        translation.activate(self.language)  # It holds for this socket's task, and those that it starts.
+        translation.activate(self.language)  # It holds for this socket's own task.
         self.holder = self.login.user_id if self.login else address
         if settings.RATE_LIMITS and self.runtime.sockets_held[self.holder] >= admission.SOCKETS_PER_USER:
             raise admission.TurnedAway(TOO_MANY)
@@ -152,7 +152,9 @@ class TableConsumer(DirectConsumer):
 
         A task of its own, so that the socket answers pings and moves while the coach thinks.
         """
-        await self.send_frame(await coaching.ask(self.runtime.thinkers, view, step, names))
+        with translation.override(self.language):  # A spawned task starts with no language.
+            answer = await coaching.ask(self.runtime.thinkers, view, step, names)
+        await self.send_frame(answer)
 
     def move(self, code: str, request: requests.Bid | requests.Play) -> None:
         """Makes a bid, or plays a card. Runs on a database thread."""

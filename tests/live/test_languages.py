@@ -3,9 +3,10 @@ import asyncio
 import pytest
 
 from games.live.database import run
+from games.services import lobby
 from games.table import cache
 from tests.factories import UserFactory
-from tests.helpers import play_until, start_game
+from tests.helpers import gather, play_until, start_game
 from tests.languages import stand_in_german
 
 
@@ -44,3 +45,14 @@ async def test_one_table_shows_each_player_their_own_language(connect, ada, cy):
     )
     assert (names(german)[3], names(english)[3]) == ("Pip (Roboter)", "Pip (bot)")
     assert (await run(cache.get_table, code)).seats[3].name == "Pip (bot)"
+
+
+async def test_the_coach_answers_in_the_askers_language(connect, ada, bo):
+    oma = await run(UserFactory, language="de")
+    code = await run(gather, oma, ada, bo)
+    await run(lobby.set_coached, code=code, by=oma.pk, coached=True)
+    await run(lobby.start, code=code, by=oma.pk)
+    table = await run(play_until, code, lambda table: table.round.turn == 0 and None not in table.round.bids)
+    asker = await connect(code, oma)
+    await asker.send("coach", step=table.step)
+    assert (await asker.next("advice"))["why"].endswith("ist deine letzte Karte.")
