@@ -28,6 +28,7 @@ from benchmarks.errands import CSRF_TOKEN, post
 from games.family.models import Family
 from games.jobs.queue import REPEAT_KEY
 from games.models import Job, Tally
+from games.rules import HouseRules
 from games.sheets.models import Name
 from sevenup import startup
 from tests.family.families import make_family
@@ -37,6 +38,7 @@ from tests.sheets.importing import full_games
 SIZES = (300, 3000)
 TARGET_SECONDS, TARGET_RATIO, TARGET_MEGABYTES = 5, 12, 100
 POLL_SECONDS = 0.05
+LONG_GAME = HouseRules(largest_hand=12)  # Over five minutes of moves. A standard game has only two.
 
 
 class Result(NamedTuple):
@@ -129,7 +131,7 @@ async def play_beside(scene: Scene, dealt: list[live.Dealt], server: Server) -> 
 
 
 def measure(games: int) -> Result:
-    scene, dealt = Scene(games), live.deal(beside.TABLES)
+    scene, dealt = Scene(games), live.deal(beside.TABLES, house=LONG_GAME)
     with live.new_server() as server:
         result = asyncio.run(play_beside(scene, dealt, server))
     steps = " | ".join(f"{seconds:.1f} s" for seconds in result.steps.values())

@@ -20,6 +20,7 @@ from benchmarks import site  # isort: skip
 
 from accounts.models import User
 from benchmarks.players import Result, Table, play
+from games.rules import STANDARD, HouseRules
 from games.services import lobby
 from sevenup import startup
 from tests.server import Server
@@ -28,14 +29,14 @@ from tests.system import stores
 Dealt = tuple[str, list[str]]  # A game's code, and its players' cookies.
 
 
-def deal(tables: int, *, experts: int = 0) -> list[Dealt]:
+def deal(tables: int, *, experts: int = 0, house: HouseRules = STANDARD) -> list[Dealt]:
     """Every seat has an account and a sign-in of its own."""
     dealt = []
     for _ in tqdm(range(tables), desc="dealing", leave=False):
         host, *others = users = [
             User.objects.create(username=secrets.token_hex(8)) for _ in range(4 - experts)
         ]
-        code = lobby.create_game(host=host).code
+        code = lobby.create_game(host=host, house=house).code
         for user in others:
             lobby.join(code=code, user=user)
         for _ in range(experts):
