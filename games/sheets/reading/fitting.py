@@ -17,6 +17,7 @@ SCORINGS = tuple(
     HouseRules(squared=squared, bonus=bonus, miss=miss)
     for squared, bonus, miss in product((False, True), (10, 5), Miss)
 )
+SLIPS_AT_MOST = 0.1  # Of a game's scores. More than that are another way of scoring.
 
 
 class Clue(NamedTuple):
@@ -34,6 +35,7 @@ class Line(NamedTuple):
     row: int
     cards: int | None
     clues: tuple[Clue | None, ...]
+    rows: tuple[int, ...]  # Each clue's.
 
 
 class NoFit(Exception):
@@ -79,7 +81,23 @@ def _score(lines: Sequence[Line], scorings: Sequence[HouseRules]) -> tuple[House
                 return scoring, tuple(_round(line, scoring, possible) for line in lines)
             except NoFit as no_fit:
                 refusal = refusal or no_fit
-    raise refusal or NoFit(_("No house rules give these points for these bids."))
+    if refusal:
+        raise refusal
+    reason = _("No house rules give these points for these bids.")
+    if row := _row_of_slip(lines, scorings):
+        reason += " " + _("The first that doesn’t fit is in row %(row)d.") % {"row": row}
+    raise NoFit(reason)
+
+
+def _row_of_slip(lines: Sequence[Line], scorings: Sequence[HouseRules]) -> int | None:
+    """Where the first odd score is, if one way of scoring gives nearly all of them."""
+    written = [(row, clue) for line in lines for row, clue in zip(line.rows, line.clues, strict=True) if clue]
+    odd_rows = (
+        [row for row, clue in written if not _possible_tricks(each.bonus, each.squared, each.miss, clue)]
+        for each in scorings
+    )
+    fewest = min(odd_rows, key=len)
+    return min(fewest) if len(fewest) <= SLIPS_AT_MOST * len(written) else None
 
 
 @lru_cache(maxsize=4096)

@@ -16,13 +16,14 @@ PER_PLAYER = (Meaning.BID, Meaning.TRICKS, Meaning.MADE, Meaning.MISSED, *SCORES
 _WHEN = (Meaning.DATE, Meaning.TIME, Meaning.GAME)
 _PEOPLE = (Meaning.PLAYER, Meaning.MARKS, Meaning.BOT, Meaning.RULES)
 MEANINGS = {
-    Kind.WIDE: (*_WHEN, Meaning.SCORE),
+    Kind.WIDE: (*_WHEN, Meaning.SCORE, Meaning.PLAYER),
     Kind.TURNED: (Meaning.PLAYER, Meaning.SCORE),
     Kind.LONG: (*_WHEN, *_PEOPLE, Meaning.SCORE),
     Kind.ROUNDS: (*_WHEN, *_PEOPLE, Meaning.ROUND, Meaning.CARDS, *PER_PLAYER, Meaning.LENGTH),
     Kind.PAPER: (*_WHEN, Meaning.ROUND, Meaning.CARDS, *PER_PLAYER),
 }
 SHORTENED = re.compile(r":\s*\d+\D+(\d\d?)\D*$")  # As in "Shortened game: 3 of 13 rounds".
+SEAT_NUMBER = re.compile(r"\b(?:p|player|jugador|joueur|spieler) ?\d+|\d+(?:st|nd|rd|th)?")
 
 
 class Guesser:
@@ -88,6 +89,19 @@ class Guesser:
         split = name_and_meaning(self.table.heading(column)) if self.known[column] is None else None
         return split[1] if split else None
 
+    def _names_before_scores(self) -> list[int]:
+        """The columns of names, under headings such as "Player 1, Score 1, Player 2, Score 2"."""
+        found = [
+            column
+            for column, following in pairwise(self.columns)
+            if self.filled[column]
+            and not any(text.strip()[0].isdigit() for text in self.filled[column])
+            and not self._is_numeric(column)
+            and meaning_of(self.table.heading(column)) not in (Meaning.DATE, *PER_PLAYER)
+            and meaning_of(SEAT_NUMBER.sub(" ", plain(self.table.heading(following)))) in SCORES
+        ]
+        return found if len(found) > 1 else []
+
     def kind(self) -> str | None:
         has = Counter(self.known)
         compound = Counter(map(self._compound, self.columns))
@@ -101,6 +115,8 @@ class Guesser:
             return Kind.TURNED
         if not has[Meaning.DATE] and not vocabulary.STANDINGS.isdisjoint(map(plain, self.table.headings)):
             return LEFT_OUT
+        if self._names_before_scores() and not in_rounds:
+            return Kind.WIDE
         unknown = len(self._unknown(numeric=True))
         has_names = has[Meaning.PLAYER] or (has_scores == 1 and self._unknown(numeric=False) and not unknown)
         if has_names and (
@@ -117,7 +133,10 @@ class Guesser:
             # With a needed column missing, it is better to say which than to leave the table out.
             if has[Meaning.BID]:
                 return Kind.ROUNDS
-            return Kind.LONG if has[Meaning.GAME] and (has_scores or has_names) else LEFT_OUT
+            if has[Meaning.GAME] and (has_scores or has_names):
+                return Kind.LONG
+            may_be_a_list = has[Meaning.DATE] and has[Meaning.GAME] and self._unknown(numeric=False)
+            return None if may_be_a_list and unknown else LEFT_OUT
         if not in_rounds:
             return Kind.WIDE
         if not has[Meaning.DATE] or (has[Meaning.ROUND] and (has[Meaning.CARDS] or has[Meaning.GAME])):
@@ -133,6 +152,8 @@ class Guesser:
             guesses = [
                 exported.HEADINGS.get(plain(self.table.heading(c)), Meaning.IGNORED) for c in self.columns
             ]
+        elif kind is Kind.WIDE and (names := self._names_before_scores()):
+            return self._in_pairs(names)
         elif kind in (Kind.WIDE, Kind.PAPER):
             guesses = self._across(kind)
         else:
@@ -150,6 +171,14 @@ class Guesser:
         for column in names[:1]:
             guesses[column] = Meaning.PLAYER
         return [Meaning.SCORE if dates.readings(self.table.heading(c)) else guesses[c] for c in self.columns]
+
+    def _in_pairs(self, names: list[int]) -> list[Meaning | None]:
+        guesses: list[Meaning | None] = [m if m in _WHEN else Meaning.IGNORED for m in self.known]
+        for column in self._unknown(numeric=True):
+            guesses[column] = None
+        for column in names:
+            guesses[column : column + 2] = Meaning.PLAYER, Meaning.SCORE
+        return guesses
 
     def _down(self, kind: Kind) -> list[Meaning | None]:
         """For layouts with a column of names. An unknown column matters only if a needed one is missing."""
@@ -180,8 +209,10 @@ class Guesser:
                 guesses[column] = self._player_or_not(column)
             elif guess in PER_PLAYER and counts[guess] < 2:
                 guesses[column] = Meaning.IGNORED  # One Total among the players is the row's sum.
+            elif guess is Meaning.PLAYER:
+                guesses[column] = Meaning.IGNORED
             elif guess is Meaning.TOTAL and kind is Kind.WIDE and not counts[Meaning.SCORE]:
-                guesses[column] = Meaning.SCORE
+                guesses[column] = Meaning.IGNORED if self._is_about_another(column) else Meaning.SCORE
         if kind is Kind.PAPER and counts[Meaning.BID] > 1 and any(counts[score] > 1 for score in SCORES):
             for column in self._unknown(numeric=True):
                 if guesses[column] is Meaning.SCORE and not self._compound(column):
@@ -197,11 +228,15 @@ class Guesser:
         if not heading.strip():
             return Meaning.IGNORED if counts_up else None
         if split := name_and_meaning(heading):
-            is_about_another = plain(split[0]) in map(plain, self.table.headings) or meaning_of(split[0])
-            return Meaning.IGNORED if is_about_another else None
+            return Meaning.IGNORED if self._is_about_another(column) or meaning_of(split[0]) else None
         if counts_up or not self._is_numeric(column) or self._is_unlike_scores(column):
             return None
         return Meaning.SCORE
+
+    def _is_about_another(self, column: int) -> bool:
+        """Whether a heading such as "Mum total" names someone who has a column of their own."""
+        split = name_and_meaning(self.table.heading(column))
+        return split is not None and plain(split[0]) in map(plain, self.table.headings)
 
     def _is_unlike_scores(self, column: int) -> bool:
         """Whether a column is of another size than its neighbours, or is worked out from them."""

@@ -83,6 +83,11 @@ class Plan:
     def has(self, meaning: Meaning) -> bool:
         return any(meaning in strip.columns for strip in self.strips)
 
+    def add_guess(self, question: Question) -> None:
+        """Lists it once, however many of the table's blocks raise it."""
+        if all(asked.key != question.key for asked in self.guesses):
+            self.guesses.append(question)
+
     def refuse(self, row: int, column: int, cause: str) -> None:
         cell = Cell(self.table.grid.index, row, column)
         self.problem = Problem(message=self.table.grid.about(cell, cause), cell=cell)
@@ -125,7 +130,8 @@ def _column_question(table: Table, column: int) -> str:
 
 def _lay_out(plan: Plan, meanings: dict[int, Meaning]) -> None:
     side_by_side = plan.kind in (Kind.WIDE, Kind.TURNED, Kind.PAPER)
-    own = {column: meaning for column, meaning in meanings.items() if side_by_side and meaning in PER_PLAYER}
+    repeated = (*PER_PLAYER, Meaning.PLAYER) if plan.kind is Kind.WIDE else PER_PLAYER
+    own = {column: meaning for column, meaning in meanings.items() if side_by_side and meaning in repeated}
     for column, meaning in meanings.items():
         if column not in own and plan.shared.setdefault(meaning, column) != column:
             cause = _("Column %(other)s has the same meaning as this one. Leave one of them out.")
@@ -143,17 +149,25 @@ def _lay_out(plan: Plan, meanings: dict[int, Meaning]) -> None:
     elif any(map(plan.has, SCORES)):
         for strip in plan.strips:
             if strip.columns.keys().isdisjoint(SCORES):
-                cause = _("No column has the scores of %(name)s.") % {"name": brief(strip.name)}
+                name = strip.name or plan.table.heading(strip.columns[Meaning.PLAYER])
+                cause = _("No column has the scores of %(name)s.") % {"name": brief(name)}
                 plan.refuse(plan.table.row, max(strip.columns.values()), cause)
 
 
 def _players(plan: Plan, meanings: dict[int, Meaning]) -> list[Strip]:
-    """Gives each player their columns, by the name in their headings or in the row above."""
+    """Gives each player their columns, by the name in their headings, the row above, or the cell before."""
     table = plan.table
     named: dict[str, Strip] = {}
     under_names: list[Strip] = []
+    after_names: list[Strip] = []
     for column, meaning in meanings.items():
         heading = table.heading(column)
+        if meaning is Meaning.PLAYER:
+            after_names.append(Strip({meaning: column}))
+            continue
+        if after_names and meaning not in after_names[-1].columns:
+            after_names[-1].columns[meaning] = column
+            continue
         if meaning_of(heading) in PER_PLAYER and len(table.above[1]) > 1:
             if not under_names or meaning in under_names[-1].columns:
                 under_names.append(Strip({}))
@@ -167,7 +181,8 @@ def _players(plan: Plan, meanings: dict[int, Meaning]) -> list[Strip]:
         elif strip.columns.setdefault(meaning, column) != column:
             plan.refuse(table.row, column, _("%(name)s already has a column.") % {"name": brief(name)})
     _name_from_above(plan, under_names)
-    return sorted([*named.values(), *under_names], key=lambda strip: min(strip.columns.values()))
+    strips = [*named.values(), *under_names, *after_names]
+    return sorted(strips, key=lambda strip: min(strip.columns.values()))
 
 
 def _name_from_above(plan: Plan, strips: list[Strip]) -> None:

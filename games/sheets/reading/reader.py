@@ -142,12 +142,33 @@ class _Reader:
                     group.date = Fault(
                         group.entries[0].row, plan.shared[Meaning.DATE], _("The date is missing.")
                     )
+        if plan.kind in (Kind.WIDE, Kind.TURNED):
+            groups = self._without_absentees(plan, groups)
         games = splitting.games_of(groups)
         starts = {game.entries[0].row for game in games} - {group.entries[0].row for group in groups}
         self._note(
             plan, _("Another game on the same date was taken to start at rows %(rows)s."), sorted(starts)
         )
         return games
+
+    def _without_absentees(self, plan: Plan, groups: list[Group]) -> list[Group]:
+        """Where everyone has a cell in every game, some families put 0 for whoever was away."""
+        rows = sorted({entry.row for group in groups for entry in group.entries if entry.score == 0})
+        if not rows:
+            return groups
+        options = {"score": _("They scored 0"), "absent": _("They didn’t play")}
+        text = _("What does a total of 0 mean?")
+        question = ask(self.choices, f"{plan.key}:zero", text, options, guess="score")
+        plan.add_guess(question)
+        if question.answer == "score":
+            note = _(
+                "A 0 is taken as a score, in rows %(rows)s. If it means absent, change how the file is read."
+            )
+            self._note(plan, note, rows)
+            return groups
+        for group in groups:
+            group.entries = [entry for entry in group.entries if entry.score != 0]
+        return [group for group in groups if group.entries]
 
     def _ask_undated(self, plan: Plan, rows: list[int]) -> str | None:
         question = ask(
@@ -157,8 +178,7 @@ class _Reader:
             {"above": _("On the date above"), "each": _("Let me give each a date, or skip it")},
             guess=None,
         )
-        if all(asked.key != question.key for asked in plan.guesses):
-            plan.guesses.append(question)
+        plan.add_guess(question)
         return question.answer
 
     def _note(self, plan: Plan, message: str, rows: list[int]) -> None:

@@ -239,12 +239,13 @@ def _lines(entries: list[Entry], seats: dict[str, int]) -> list[Line]:
     lines = []
     for own in rounds.values():
         clues: list[Clue | None] = [None] * len(seats)
+        rows = [0] * len(seats)
         for entry in own:
             if entry.bid is not None or entry.tricks or entry.score:
-                clues[seats[entry.person.key]] = Clue(entry.bid, entry.tricks, entry.made, entry.score)
-        lines.append(
-            Line(own[0].row, next((entry.cards for entry in own if entry.cards), None), tuple(clues))
-        )
+                seat = seats[entry.person.key]
+                clues[seat], rows[seat] = Clue(entry.bid, entry.tricks, entry.made, entry.score), entry.row
+        cards = next((entry.cards for entry in own if entry.cards), None)
+        lines.append(Line(own[0].row, cards, tuple(clues), tuple(rows)))
     return lines
 
 

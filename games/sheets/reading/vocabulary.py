@@ -62,7 +62,9 @@ _HEADINGS = {
         puntos, puntuacion, puntaje, punkte, pkt, punktzahl""",
     Meaning.TOTAL: """total, totals, running total, running score, running, cumulative, total score,
         total points, final, final score, sum, suma, acumulado, puntos totales, puntuacion final, cumul,
-        somme, score final, score total, gesamt, summe, stand, punktestand, endstand, gesamtpunkte""",
+        puntuacion total, total puntos, puntos finales, somme, score final, score total,
+        points totaux, gesamt, summe, stand, punktestand, endstand, gesamtpunkte, gesamtpunktzahl,
+        punkte gesamt""",
     Meaning.IGNORED: """winner, winners, won by, winning score, loser, note, notes, comment, comments,
         remark, remarks, place, position, pos, rank, seat, dealer, trump, trumps, suit, location, where,
         venue, host, scorer, season, year, month, week, weekday, average, avg, mean, median, margin,
@@ -88,7 +90,8 @@ EXTREMES = _phrases("max, min")
 SUMMARIES = _phrases("""total, totals, subtotal, sum, average, averages, avg, mean, median, wins,
     winner, place, rank, best, worst, highest, lowest, games, count, final, totales, suma, media,
     promedio, victorias, ganador, puesto, totaux, somme, moyenne, victoires, gagnant, rang, gesamt,
-    summe, gesamtsumme, schnitt, durchschnitt, siege, sieger, platz, endstand""")
+    summe, gesamtsumme, schnitt, durchschnitt, siege, sieger, platz, endstand, insgesamt, gewonnen,
+    mittelwert, ø, ganadas, gagnees""")
 ABSENT = _phrases("""x, n a, na, dnp, out, absent, away, did not play, sat out, ausente, no jugo,
     absente, abs, abwesend, fehlt""")
 YES = _phrases("true, t, yes, y, x, 1, verdadero, si, s, vrai, oui, o, wahr, ja, j")
@@ -114,6 +117,7 @@ _MONTHS = (
     "december, dec, diciembre, dic, decembre, dezember, dez",
 )
 MONTHS = {name: number for number, names in enumerate(_MONTHS, 1) for name in _phrases(names)}
+BOTH_GENDERS = re.compile(r"[/*:·.](?:as?|in|innen|se|euse)\s*$", re.IGNORECASE)  # As in "Jugador/a".
 LONGEST_PHRASE = 200
 
 
@@ -136,7 +140,7 @@ def meaning_of(heading: str) -> Meaning | None:
     """
     if heading.strip() == "#":
         return Meaning.IGNORED
-    words = plain(heading.partition("(")[0])
+    words = plain(BOTH_GENDERS.sub("", heading.partition("(")[0][:LONGEST_PHRASE]))
     return HEADINGS.get(words) or HEADINGS.get(" ".join(w for w in words.split() if w not in FILLERS))
 
 

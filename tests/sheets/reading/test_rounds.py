@@ -78,7 +78,13 @@ def test_other_scoring_keeps_the_totals():
     rounds = [Round(r.cards, r.bids, r.tricks, tuple(10 * p for p in r.points)) for r in ROUNDS]
     game = only_game(HEADINGS + as_rows(rounds))
     assert (game.rounds, game.house, game.scores) == ((), None, totals(rounds))
-    assert "No house rules give these points" in game.why_totals
+    assert game.why_totals == "No house rules give these points for these bids."
+
+
+def test_a_slip_in_one_score_is_named_by_its_row():
+    lines = (HEADINGS + as_rows(ROUNDS)).splitlines()
+    lines[19] = lines[19].rpartition(",")[0] + ",99"
+    assert only_game("\n".join(lines)).why_totals.endswith("The first that doesn’t fit is in row 20.")
 
 
 def test_a_round_can_be_sat_out():

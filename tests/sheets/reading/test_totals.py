@@ -39,6 +39,19 @@ SAME_GAMES = {
     "spanish": LONG.replace("Game,Date,Name,Score", "Nº de partida,Fecha,Jugador,Puntuación"),
     "french": LONG.replace("Game,Date,Name,Score", "Partie,Date,Prénom,Points"),
     "german": LONG.replace("Game,Date,Name,Score", "Spiel-Nr.,Datum,Spieler,Punkte"),
+    "both genders": LONG.replace("Game,Date,Name,Score", "Partida,Día,Jugador/a,Puntuación total"),
+    "german sums": WIDE + "Insgesamt,161,166,163\nØ,80.5,83,81.5\nGewonnen,1,1,0\n",
+    "league totals beside": "Date,Ann,Bo,Zoë,Ann total,Bo total,Zoë total\n"
+    "2021-03-07,91,64,78,91,64,78\n2021-03-21,70,102,85,161,166,163\n",
+    **{
+        headings: f"Date,{headings}\n2021-03-07,Ann,91,Zoë,78,Bo,64\n2021-03-21,Bo,102,Zoë,85,Ann,70\n"
+        for headings in [
+            "Player 1,Score 1,Player 2,Score 2,Player 3,Score 3,Player 4,Score 4",
+            "P1,P1 score,P2,P2 score,P3,P3 score",
+            "Winner,Score,2nd,Score,3rd,Score",
+            "Name,Punkte,Name,Punkte,Name,Punkte",
+        ]
+    },
     "a league total": with_column(LONG, "Total", 91, 64, 78, 161, 166, 163),
     **{
         f"a column for {heading}": with_column(WIDE, heading, *cells)
@@ -152,3 +165,27 @@ def test_a_missing_column_is_named():
 
 def test_a_file_with_no_scores_says_so():
     assert "No scores were found" in reading("Dear Ann,\nthank you for the cards.\n").problems[0].message
+
+
+def test_a_zero_is_a_score_until_it_is_said_to_mean_absent():
+    text = with_column(WIDE, "Gus", 0, 88)
+    found = reading(text)
+    assert found.games[0].scores["Gus"] == 0
+    assert found.notes[0].startswith("A 0 is taken as a score, in rows 2.")
+    away = games(text + "2021-04-04,0,0,0,0\n", answers={"0:1:zero": "absent"})
+    assert [game["scores"] for game in away] == [GAMES[0]["scores"], GAMES[1]["scores"] | {"Gus": 88}]
+
+
+def test_a_list_of_games_under_unknown_headings_is_asked_about():
+    text = LONG.replace("Name,Score", "Cousin,Haul")
+    assert [question.key for question in reading(text).questions] == ["0:1:layout"]
+    assert games(text, answers={"0:1:layout": "long", "0:1:3": "score"}) == GAMES
+
+
+def test_a_score_with_no_name_before_it_is_pointed_at():
+    text = (
+        "Date,Name,Score,Name,Score,Name,Score\n2021-03-07,Ann,91,,64,Zoë,78\n2021-03-21,Bo,9,Ann,8,Zoë,7\n"
+    )
+    assert [each.message for each in reading(text).problems] == [
+        "Row 2, cell D2: The player’s name is missing."
+    ]
