@@ -9,7 +9,7 @@ from games import rules
 from games.bots import why_bid, why_card
 from games.bots.facts import CLEARLY_SAFER, Fact
 from games.bots.knowledge import Knowledge
-from games.bots.sense import sensible_moves
+from games.bots.sense import holds_trick, sensible_moves
 
 MOST_FACTS = 3
 
@@ -43,6 +43,8 @@ def advise(view: rules.SeatView, *, effort: float = 1.0, seed: int | None = None
     as_held = [card for card in view.hand if card in view.legal]
     prospects = search.prospects(view, as_held or view.legal, effort=effort, seed=seed)
     best = search.best([prospect for prospect in prospects if prospect.move in sensible_moves(view)])
+    plainest = _highest_to_shed(view, best.move)
+    best = next(prospect for prospect in prospects if prospect.move == plainest)
     makes_bid = {prospect.move: prospect.makes_bid for prospect in prospects}
     reason = _reason(view, best.move, makes_bid, best.card_chances)
     facts = explain(view, best.move, best.card_chances, makes_bid)
@@ -60,6 +62,21 @@ def explain(
     if isinstance(move, int):
         return tuple(islice(why_bid.facts(known, move, card_chances, makes_bid), MOST_FACTS))
     return tuple(islice(why_card.facts(known, move, card_chances), MOST_FACTS))
+
+
+def _highest_to_shed(view: rules.SeatView, move: rules.Move) -> rules.Move:
+    """To the engine a jack and a queen are one card, but a learner should see the queen thrown away."""
+    known = Knowledge(view)
+    if isinstance(move, int) or view.is_blind or view.bids[known.me] != view.taken[known.me]:
+        return move
+    if holds_trick(move, view):
+        return move
+    equals = [
+        card
+        for card in known.held_in(rules.suit_of(move))
+        if known.higher_than(card) == known.higher_than(move) and not holds_trick(card, view)
+    ]
+    return max(equals, key=rules.rank_of)
 
 
 def _reason(

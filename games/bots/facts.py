@@ -3,32 +3,42 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from games.rules import Card, Suit
+from games.rules import RANKS, Card, Suit
 
 LIKELY = 0.6  # From this chance up, a card "should" win.
 UNLIKELY = 0.35  # Below this, it will "probably" lose. In between, it "might" win.
+FAINT = 0.15  # A smaller chance isn't worth calling a hope.
+HIGH = RANKS.index("T")  # From here up a card is a danger to someone who wants no trick, as any trump is.
+LOW = RANKS.index("6")
 CLEARLY_SAFER = 0.03  # A smaller gap between two chances is within the engine's noise.
 
 
 class Claim(Enum):
-    # About a hand. The first three rest on the engine's figures.
+    # About a hand, from the engine's figures.
     LIKELY_WINNERS = auto()
     POSSIBLE_WINNERS = auto()
-    LIKELY_LOSER = auto()  # The hand's strongest card.
+    WIN_BETWEEN_THEM = auto()
+    DANGERS = auto()  # To a bid of 0.
+    LIKELY_LOSER = auto()  # The hand's strongest card, as in the next two.
+    HIGH_BUT_LOSABLE = auto()
+    TRUMP_BUT_LOSABLE = auto()
+    HIDDEN_CARD_WINS = auto()
+    HIDDEN_CARD_LOSES = auto()
+    HIDDEN_CARD_MAY_WIN = auto()
+
+    # About a hand, from the view alone.
     SURE_WINNERS = auto()  # Trumps, with none unseen above them.
     STRONGEST = auto()
     NEEDS_ITS_SUIT_LED = auto()
     LEADS_ONLY_CARD = auto()
     ANY_TRUMP_BEATS_IT = auto()
     ONLY_CARD_IS_TRUMP = auto()
+    GUARDED = auto()
     NO_TRUMPS = auto()
     CAN_TRUMP = auto()
     CAN_SOON_TRUMP = auto()
     FOREHEAD_TRUMP = auto()
     NO_FOREHEAD_TRUMP = auto()
-    HIDDEN_CARD_WINS = auto()
-    HIDDEN_CARD_LOSES = auto()
-    HIDDEN_CARD_MAY_WIN = auto()
 
     # About the bids.
     BARRED = auto()
@@ -51,6 +61,8 @@ class Claim(Enum):
     SHEDS = auto()
     SHEDS_SPARE = auto()
     DUCKS = auto()
+    DUCKS_UNDER_TRUMP = auto()
+    DISCARDS = auto()
     CANNOT_WIN = auto()
     LETS_IT_GO = auto()
     EMPTIES_SUIT = auto()

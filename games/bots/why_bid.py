@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from games.bots.facts import CLEARLY_SAFER, LIKELY, UNLIKELY, Claim, Fact
+from games.bots.facts import CLEARLY_SAFER, FAINT, HIGH, LIKELY, LOW, UNLIKELY, Claim, Fact
 from games.bots.knowledge import Knowledge
 from games.rules import FACE_DOWN, SUITS, BarredBid, Card, Move, SeatView, rank_of, suit_of
 
@@ -16,7 +16,12 @@ def facts(
     view = known.view
     if isinstance(view.restriction, BarredBid) and abs(view.restriction.bid - bid) == 1:
         yield Fact(Claim.BARRED, number=view.restriction.bid)
-    yield from _foreheads(view, chances) if view.is_blind else _winners(known, bid, chances)
+    if view.is_blind:
+        yield from _foreheads(view, chances)
+    elif bid == 0 and view.cards > 1 and chances:
+        yield from _dangers(known, chances)
+    else:
+        yield from _winners(known, bid, chances)
     safest = max(makes_bid, key=makes_bid.__getitem__, default=bid)
     if safest != bid and makes_bid[safest] - makes_bid[bid] >= CLEARLY_SAFER:
         yield Fact(Claim.SAFER_BID, number=int(safest))
@@ -25,9 +30,34 @@ def facts(
     yield from _other_bids(view, bid)
 
 
-def _winners(known: Knowledge, bid: int, chances: Mapping[Card, float]) -> Iterator[Fact]:
+def _strongest_first(view: SeatView) -> list[Card]:
+    return sorted(view.hand, key=lambda card: (suit_of(card) == view.trump, rank_of(card)), reverse=True)
+
+
+def _dangers(known: Knowledge, chances: Mapping[Card, float]) -> Iterator[Fact]:
+    """What could spoil a bid of 0. The chances are those of someone who tries to lose, even with an ace."""
     view = known.view
-    hand = sorted(view.hand, key=lambda card: (suit_of(card) == view.trump, rank_of(card)), reverse=True)
+    hand = _strongest_first(view)
+    dangers = [card for card in hand if chances[card] >= UNLIKELY]
+    worst = (dangers or hand)[0]
+    suit = suit_of(worst)
+    if suit == view.trump and not known.higher_than(worst):
+        yield Fact(Claim.SURE_WINNERS, (worst,))
+    elif dangers:
+        yield Fact(Claim.DANGERS, tuple(dangers[:MOST_NAMED]))
+    elif suit == view.trump:
+        yield Fact(Claim.TRUMP_BUT_LOSABLE, (worst,))
+    else:
+        yield Fact(Claim.HIGH_BUT_LOSABLE if rank_of(worst) >= HIGH else Claim.LIKELY_LOSER, (worst,))
+    guard = min(known.held_in(suit), key=rank_of)
+    if suit != view.trump and rank_of(worst) >= HIGH and rank_of(guard) <= LOW:
+        yield Fact(Claim.GUARDED, (guard,), suit)
+
+
+def _winners(known: Knowledge, bid: int, chances: Mapping[Card, float]) -> Iterator[Fact]:
+    """Where the bid's tricks should come from."""
+    view = known.view
+    hand = _strongest_first(view)
     sure = [card for card in hand if suit_of(card) == view.trump and not known.higher_than(card)]
     rest = sorted((card for card in hand if card in chances and card not in sure), key=lambda c: -chances[c])
     likely = [card for card in rest if chances[card] >= LIKELY]
@@ -41,7 +71,10 @@ def _winners(known: Knowledge, bid: int, chances: Mapping[Card, float]) -> Itera
         return
     if possible:
         yield Fact(Claim.POSSIBLE_WINNERS, tuple(possible[:MOST_NAMED]))
-    elif sure or likely:
+    hopes = [card for card in rest if FAINT <= chances[card] < UNLIKELY][:2]
+    if len(sure + likely + possible) < bid and sum(chances[card] for card in hopes) >= UNLIKELY:
+        yield Fact(Claim.WIN_BETWEEN_THEM, tuple(hopes))
+    elif sure or likely or possible:
         return
     elif view.cards == 1 and suit_of(hand[0]) != view.trump and known.leader != known.me and not bid:
         yield Fact(Claim.NEEDS_ITS_SUIT_LED, (hand[0],), suit_of(hand[0]))

@@ -1,15 +1,13 @@
 """The facts behind playing a card."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 
-from games.bots.facts import LIKELY, UNLIKELY, Claim, Fact
+from games.bots.facts import FAINT, HIGH, LIKELY, LOW, UNLIKELY, Claim, Fact
 from games.bots.knowledge import Knowledge
 from games.bots.sense import holds_trick
-from games.rules import RANKS, Card, Play, rank_of, suit_of, winning_play
+from games.rules import Card, Play, rank_of, suit_of, winning_play
 
-HIGH = RANKS.index("T")  # From here up a card is a danger to someone who wants no trick, as any trump is.
-LOW = RANKS.index("6")
-FAINT = 0.15  # A smaller chance isn't worth calling a hope.
 FEW = 3  # So few higher trumps are worth counting aloud.
 
 
@@ -29,6 +27,7 @@ class _Choice:
         self.known, self.view, self.card, self.chances = known, known.view, card, chances
         self.need = self._need_of(known.me)
         self.is_alive = 0 <= self.need <= len(self.view.hand)
+        self.wants_tricks = self.need > 0 if self.is_alive else self._another_trick_pays()
         self.after = known.around_me(known.leader)[1]
         self.kept = [other for other in self.view.hand if other != card]
         self.winners = [move for move in self.view.legal if holds_trick(str(move), self.view)]
@@ -47,21 +46,24 @@ class _Choice:
     def _need_of(self, seat: int) -> int:
         return (self.view.bids[seat] or 0) - self.view.taken[seat]
 
-    def _aim(self) -> Fact:
+    def _another_trick_pays(self) -> bool:
         view, me = self.view, self.known.me
         bid, taken, points = view.bids[me] or 0, view.taken[me], view.house.points
+        return points(bid=bid, tricks=taken + 1) > points(bid=bid, tricks=taken)
+
+    def _aim(self) -> Fact:
+        view = self.view
         if not self.is_alive:
-            pays = points(bid=bid, tricks=taken + 1) > points(bid=bid, tricks=taken)
-            return Fact(Claim.LOST_BUT_TRICKS_PAY if pays else Claim.LOST)
+            return Fact(Claim.LOST_BUT_TRICKS_PAY if self.wants_tricks else Claim.LOST)
         if self.need:
             return Fact(Claim.NEEDS_ALL if self.need == len(view.hand) else Claim.NEEDS, number=self.need)
-        return Fact(Claim.BID_MET if bid else Claim.BID_NOTHING)
+        return Fact(Claim.BID_MET if view.bids[self.known.me] else Claim.BID_NOTHING)
 
     def _losing(self, best: Play) -> Iterator[Fact]:
         card, pair = self.card, (self.card, best.card)
         is_dangerous = rank_of(card) >= HIGH or suit_of(card) == self.view.trump
         if self.need == 0:
-            yield Fact(Claim.SHEDS if is_dangerous else Claim.DUCKS, pair)
+            yield Fact(Claim.SHEDS, pair) if is_dangerous else self._why_safe(best)
         elif self.is_alive and is_dangerous and self._is_spare():
             yield Fact(Claim.SHEDS_SPARE, pair)
         else:
@@ -70,8 +72,17 @@ class _Choice:
         if not self.after and self._need_of(best.seat) == 0:
             yield Fact(Claim.GIVES_ONE_TOO_MANY, seat=best.seat)
         has_trumps = any(suit_of(other) == self.view.trump for other in self.kept)
-        if self.need > 0 and has_trumps and self.known.held_in(suit_of(card)) == [card]:
+        if self.wants_tricks and has_trumps and self.known.held_in(suit_of(card)) == [card]:
             yield Fact(Claim.EMPTIES_SUIT, (card,), suit_of(card))
+
+    def _why_safe(self, best: Play) -> Fact:
+        """Across suits, a beginner can't see why a 9 loses to a 7."""
+        pair = (self.card, best.card)
+        if suit_of(self.card) == suit_of(best.card):
+            return Fact(Claim.DUCKS, pair)
+        if suit_of(best.card) == self.view.trump:
+            return Fact(Claim.DUCKS_UNDER_TRUMP, pair)
+        return Fact(Claim.DISCARDS, pair, suit_of(best.card))
 
     def _is_spare(self) -> bool:
         """Whether the bid looks safe without this card, when a lower one could have gone in its place."""
@@ -95,7 +106,7 @@ class _Choice:
             yield Fact(Claim.TAKES_A_NEEDED_TRICK, seat=best.seat)
         if self.need == 1:
             yield from self._keeping_low()
-        elif self.need > 1:
+        elif self.wants_tricks:
             yield from self._keeping()
 
     def _in_doubt(self) -> Iterator[Fact]:
@@ -106,8 +117,10 @@ class _Choice:
             yield Fact(Claim.HIGHER_UNSEEN if higher else Claim.TOP_OF_SUIT, (card,), suit_of(card), higher)
         elif chance < UNLIKELY:
             yield Fact(Claim.SHOULD_LOSE, (card,))
-            yield from self._voids()
-            yield from self._keeping()
+            if self.wants_tricks:  # What the loss saves matters more than why it comes.
+                yield from chain(self._keeping(), self._voids())
+                return
+            yield from chain(self._voids(), self._keeping())
             if higher > FEW:
                 yield Fact(Claim.HIGHER_UNSEEN, (card,), suit_of(card), higher)
         elif self.need == 0 and all(rank_of(card) <= rank_of(str(move)) for move in self.view.legal):
@@ -137,7 +150,7 @@ class _Choice:
         """The card that the rest of the round depends on."""
         if self.need == 0:
             yield from self._keeping_low()
-        if self.need <= 0:
+        if not self.wants_tricks:
             return
         trumps = [card for card in self.kept if suit_of(card) == self.view.trump]
         hope = max(self.kept, key=lambda card: self.chances.get(card, 0))

@@ -61,6 +61,45 @@ def test_it_teaches_getting_rid_of_an_ace_on_a_bid_of_nothing():
     assert why.startswith("You bid 0, so you want to lose every trick. Your ace of diamonds could win later")
 
 
+def test_of_two_cards_that_are_as_good_it_throws_the_higher_away():
+    for hand in "JD QD 2D", "QD JD 2D":
+        assert said(["5C 2S 4S", "6C 3S 5S", hand], 1, 0, 0, "5C", "6C")[0] == "QD"
+
+
+def reason_for(move, chances, hands, *moves):
+    return in_words(explain(movers_view(position(hands, *moves)), move, chances, {}), NAMES)
+
+
+@pytest.mark.parametrize(
+    ("bid", "chances", "reason"),
+    [
+        (0, {"KD": 0.7, "9S": 0.1, "8C": 0.1}, "Your king of diamonds could win a trick, so look for"),
+        (0, {"AD": 0.1, "9S": 0.1, "8C": 0.1}, "Your ace of diamonds is high, but you should be able"),
+        (0, {"AD": 0.1, "3D": 0.1, "8C": 0.1}, "When diamonds are led, you can play your little 3"),
+        (0, {"3H": 0.1, "9S": 0.1, "8C": 0.1}, "Your 3 of hearts is a trump, but"),
+        (1, {"JD": 0.3, "TS": 0.25, "8C": 0.1}, "Between them, your jack of diamonds and 10 of spades"),
+        (2, {"AD": 0.9, "JS": 0.3, "TS": 0.25}, "should win a trick. Between them, your jack of spades"),
+    ],
+)
+def test_the_reason_points_the_same_way_as_the_bid(bid, chances, reason):
+    assert reason in reason_for(bid, chances, [" ".join(chances), "2C 3C 4C", "2S 3S 4S"])
+
+
+@pytest.mark.parametrize(
+    ("second", "reason"),
+    [("6C", "can’t win, because clubs were led and it isn’t a trump"), ("3H", "the 3 of hearts is a trump")],
+)
+def test_it_says_why_a_higher_card_of_another_suit_loses(second, reason):
+    assert reason in reason_for("9D", {}, ["5C 2S", f"{second} 3S", "9D 8S"], 1, 0, 0, "5C", second)
+
+
+def test_with_the_bid_lost_and_tricks_still_paying_it_says_what_a_losing_lead_saves():
+    hands, moves = ["AC 2S 3H", "2C 4S 5S", "3C 6S 7S"], (0, 1, 1, "AC", "2C", "3C")
+    assert reason_for("2S", {"2S": 0.02, "3H": 0.3}, hands, *moves).endswith(
+        "will probably lose this one. Keep your 3 of hearts, your best hope for later."
+    )
+
+
 def test_it_counts_sure_winners():
     assert said(["AH KH", "2C 3C", "2D 3D"]) == (
         2,
