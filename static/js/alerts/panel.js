@@ -44,7 +44,11 @@ async function switchDevice() {
 function whatIsLeft() {
   const chosen = new FormData(form);
   const hasPlace = here.checked || chosen.has("by_mail");
-  if (chosen.has("kinds") && !hasPlace) return gettext("Saved. To get them here, tick “On this device”.");
+  if (chosen.has("kinds") && !hasPlace) {
+    return canPush
+      ? gettext("Saved. To get them here, tick “On this device”.")
+      : gettext("Saved, but they can’t reach you in this browser. The note under “On this device” says why.");
+  }
   if (hasPlace && !chosen.has("kinds")) return gettext("Saved. Now tick what you want to be told of.");
   return gettext("Saved.");
 }
