@@ -23,6 +23,13 @@ def end_of(day: date, family: Family) -> datetime:
     return datetime.combine(day + ONE_DAY, time.min, family.zone)
 
 
+def next_deal_at(family: Family) -> datetime:
+    """When today's deal ends. One that has been begun keeps the zone that it began in."""
+    day = today(family)
+    begun = family.deals.filter(day=day).values_list("ends_at", flat=True).first()
+    return begun or end_of(day, family)
+
+
 def week_of(day: date) -> list[date]:
     """Monday to Sunday."""
     return [day + ONE_DAY * (weekday - day.weekday()) for weekday in range(7)]

@@ -28,6 +28,7 @@ def day_page(request: HttpRequest, family: Family, member: Member, day: str = ""
         "family": family,
         "day": shown,
         "today": today,
+        "next_deal_at": days.next_deal_at(family),
         "attempt": attempt,
         "compared": deal and selectors.comparison(deal, member.user_id),
         "week": selectors.week(family, member.user_id, shown),

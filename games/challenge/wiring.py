@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games import rules, signals
-from games.challenge import selectors, services
+from games.challenge import days, selectors, services
 from games.challenge.models import Deal
 from games.family.selectors import families
 from games.table.state import Table
@@ -19,7 +19,11 @@ from sevenup import slots
 def room_panel(page: Context) -> slots.Values:
     family, user_id = page["family"], page["member"].user_id
     earlier = selectors.unfinished(family, user_id).filter(deal__ends_at__lte=timezone.now())
-    return {"daily": selectors.today(family, user_id), "left": earlier.values_list("deal__day", "game__code")}
+    return {
+        "daily": selectors.today(family, user_id),
+        "left": earlier.values_list("deal__day", "game__code"),
+        "next_deal_at": days.next_deal_at(family),
+    }
 
 
 @receiver(signals.solo_bot_moving)

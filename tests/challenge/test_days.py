@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, date, datetime
 
 import pytest
@@ -38,6 +39,20 @@ def test_the_day_turns_at_the_familys_midnight_and_never_comes_twice(family, ada
         move_to(family, zone)
         assert days.today(family) == date(2030, 3, 2)
     assert begin(family, ada) != code
+
+
+def test_the_room_and_the_days_page_say_when_the_next_deal_comes(family, ada, set_clock):
+    def moments():
+        pages = (browser(ada).get(f"/families/{family.code}/{page}").text for page in ("", "daily/"))
+        return [datetime.fromisoformat(re.search('<local-time moment="(.+?)"', page)[1]) for page in pages]
+
+    move_to(family, "Asia/Tokyo")
+    set_clock(2030, 3, 1, 9, 0)
+    tokyos_midnight = datetime(2030, 3, 1, 15, tzinfo=UTC)
+    assert moments() == [tokyos_midnight] * 2
+    begin(family, ada)
+    move_to(family, "Europe/London")
+    assert moments() == [tokyos_midnight] * 2
 
 
 def test_an_open_room_is_redrawn_when_the_deal_ends(family, ada, set_clock):
