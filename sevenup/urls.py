@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.generic import RedirectView
 
 from accounts.forms import AdminSignInForm
+from accounts.views import devices as device_views
 from games.call import views as call_views
 from games.views import my_data
 from sevenup import install, probe, script_words, views
@@ -42,6 +43,6 @@ urlpatterns = [
 ]
 
 handler400 = views.bad_request
-handler403 = views.forbidden
+handler403 = device_views.forbidden
 handler404 = views.not_found
 handler500 = views.server_error

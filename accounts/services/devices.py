@@ -20,6 +20,10 @@ logger = logging.getLogger(__name__)
 USES_APART = timedelta(minutes=10)
 
 
+class LimitedDevice(PermissionDenied):
+    """This device was let in by somebody else, and tried something that only the owner may do."""
+
+
 def signed_in(user: User) -> list[Device]:
     """Those whose sign-in still stands, the last used first."""
     unexpired = user.devices.filter(session__expire_date__gt=timezone.now())
@@ -64,7 +68,7 @@ def is_limited(request: HttpRequest) -> bool:
 def require_unlimited(request: HttpRequest) -> None:
     """Goes before whatever could take an account from its owner, or open somebody else's."""
     if is_limited(request):
-        raise PermissionDenied(
+        raise LimitedDevice(
             _(
                 "This device was let in to play, and can’t do that yet. Sign in here with a link or code "
                 "from your other device, from whoever first invited you, or from whoever runs this site."

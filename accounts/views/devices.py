@@ -5,11 +5,13 @@ from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import Device
 from accounts.services import devices
 from accounts.views.common import signed_in_user
+from sevenup import views
 
 
 @login_required
@@ -37,3 +39,11 @@ def _sign_out(request: HttpRequest, chosen: Device | None, this: Device | None) 
         devices.sign_out(chosen)
         messages.success(request, _("Signed out: %(device)s.") % {"device": chosen})
     return redirect("accounts:devices")
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """The site's 403 page. A limited device is offered the code that lifts its limit."""
+    if not isinstance(exception, devices.LimitedDevice):
+        return views.forbidden(request, exception)
+    back = request.path if request.method == "GET" else reverse("accounts:settings")
+    return render(request, "accounts/limited.html", {"text": str(exception), "next": back}, status=403)
