@@ -95,7 +95,7 @@ def evening_in_room(page: Context) -> slots.Values | None:
     return {"summary": summary} if summary else None
 
 
-@slots.fills("result.panels", "family/parts/evening.html", order=10)
+@slots.fills("result.top", "family/parts/evening.html")
 def evening_on_result(page: Context) -> slots.Values | None:
     """For the table's players and the family. Other watchers may not see the other tables."""
     table, user_id = page["table"], page["user"].pk
