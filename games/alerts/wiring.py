@@ -35,7 +35,7 @@ def note_gazes(watches: Collection[Watch]) -> dict[Watch, str]:
     return dict.fromkeys(watches, "")
 
 
-@slots.fills("settings.panels", "alerts/panel.html")
+@slots.fills("settings.folds", "alerts/panel.html")
 def panel(page: Context) -> slots.Values:
     wishes = Wishes.objects.filter(user=page["user"]).first() or Wishes()
     return {

@@ -61,7 +61,7 @@ def knocks_on_every_page(page: Context) -> slots.Values | None:
     return {} if policy.could_be_asked(user) else None
 
 
-@slots.fills("home.top", "door/parts/new_devices.html", order=10)
+@slots.fills("home.notices", "door/parts/new_devices.html", order=10)
 @slots.fills("lobby.top", "door/parts/new_devices.html", order=10)
 def tell_of_new_devices(page: Context) -> slots.Values | None:
     user = page.get("user")

@@ -50,7 +50,9 @@ def game(request: HttpRequest, code: str) -> HttpResponse:
     if table.in_lobby:
         if not _has_a_place(table, request.user.pk):
             return doorstep.show(request, table)
-        return render(request, "games/lobby.html", _table_context(request, table))
+        context = _table_context(request, table)
+        context["circle_url"] = context["circle"] and shareable_url(request, context["circle"].url)
+        return render(request, "games/lobby.html", context)
     if not is_visible(request, table):
         return doorstep.show(request, table)
     if table.is_over:

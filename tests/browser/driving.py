@@ -77,7 +77,7 @@ class Person:
         return self.page.get_by_role("button", name=name)
 
     def unfold(self, section):
-        """Opens one of the lobby's folded sections, by its title."""
+        """Opens one of a page's folded sections, by its title."""
         self.page.locator(".folds summary").filter(has_text=section).click()
         return self
 

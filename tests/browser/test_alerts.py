@@ -33,7 +33,7 @@ def test_alerts_are_turned_on_in_settings_and_a_page_says_when_it_is_in_sight(pe
     who = person(ada, size=PHONE, timezone_id="Asia/Tokyo", service_workers="allow")
     page, watched = who.page, []
     page.add_init_script(PUSH_MANAGER % json.dumps(SUBSCRIPTION))
-    who.visit("/accounts/settings/")
+    who.visit("/accounts/settings/").unfold("Alerts")
     page.evaluate("navigator.serviceWorker.ready.then(() => true)")
     page.get_by_label("Game night is soon").check()
     who.sees("To get them here, tick")

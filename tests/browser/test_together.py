@@ -29,7 +29,7 @@ def test_a_newcomer_joins_by_keyboard_and_their_inviter_signs_in_another_device(
     expect(guest.page.get_by_label("Your name")).to_be_focused()
     guest.page.keyboard.type("Nan\n")
     guest.sees("You have a seat")
-    host = person(ada).visit("/accounts/settings/")
+    host = person(ada).visit("/accounts/settings/").unfold("Your guests")
     host.page.locator(f'form[action$="/{User.objects.get(display_name="Nan").pk}/link/"] button').click()
     tablet = person().visit(host.page.locator("#share-address").inner_text())
     tablet.page.locator("main form button").click()

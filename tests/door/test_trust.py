@@ -1,7 +1,7 @@
 """Who may say yes, and how little they gain by it."""
 
 from accounts.models import Device, User
-from accounts.services import users
+from accounts.services import links, users
 from games.family.services import founding, tables
 from games.services import hosting, lobby, people, presence
 from games.table.names import told_apart
@@ -37,6 +37,22 @@ def test_nobody_lets_in_an_organiser_of_what_they_dont_organise(grandpa, ada, bo
 def test_having_played_against_a_guest_is_not_enough(grandpa, ada, bo, cy):
     start_game(bo, cy, grandpa)
     assert asked(f"table/{gather(cy)}", grandpa, name="Grandpa") == {ada}
+
+
+def test_a_limited_device_is_led_by_a_code_to_adding_a_password(table, grandpa, ada, bo):
+    lent = let_in(table, grandpa, by=bo)
+    way_on = "/accounts/code/?next=/accounts/password/"
+    assert f'href="{way_on}"' in lent.get("/accounts/password/").text
+    _token, code = links.make_way_in(maker=ada, user=grandpa)
+    assert "Save password" in lent.post(way_on, {"code": code}, follow=True).text
+
+
+def test_another_device_is_news_on_an_otherwise_usual_home_page(table, grandpa, bo):
+    own = browser(grandpa)
+    let_in(table, grandpa, by=bo)
+    home = own.get("/").text
+    assert "let another device in" in home
+    assert "Open a table, send the link" in home
 
 
 def test_a_device_that_a_host_let_in_cant_take_the_account(table, grandpa, ada, bo):

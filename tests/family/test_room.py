@@ -175,3 +175,36 @@ def test_the_mark_follows_people_and_tables_but_not_each_move(family, ada, bo, s
     assert mark() == seen[-1]
     family.members.update(present_until=timezone.now())
     assert len({*seen, mark()}) == len(seen) + 1
+
+
+@pytest.mark.parametrize("on_home", [True, False])
+def test_the_room_has_all_that_its_call_needs_once(family, ada, on_home):
+    page = browser(ada).get("/" if on_home else family.get_absolute_url()).text
+    parts = ('id="call-join"', "css/call.", "js/call/buttons.", 'id="no-call"')
+    assert [page.count(part) for part in parts] == [1, 1, 1, 1]
+
+
+def test_a_members_home_page_folds_the_other_ways_to_play_away(family, ada, stranger):
+    shown, folded = browser(ada).get("/").text.split('<details id="other-ways">')
+    for way in ("New game", "Practice", "Start a family"):
+        assert (way in shown, way in folded) == (False, True)
+    without_family = browser(stranger).get("/").text
+    assert "other-ways" not in without_family
+    assert "Start a family" in without_family
+
+
+def test_a_lobby_gives_members_the_familys_link_and_a_guest_the_tables(family, ada, stranger):
+    code = gather(ada, stranger)
+    adopt(family, code)
+    members, guests = (browser(user).get(f"/games/{code}/").text for user in (ada, stranger))
+    assert f'data-share="http://testserver{family.get_absolute_url()}"' in members
+    assert f'data-copy="http://testserver/games/{code}/"' in members
+    assert f'data-share="http://testserver/games/{code}/"' in guests
+    assert family.code not in guests
+
+
+def test_the_link_comes_first_for_as_long_as_its_organiser_is_alone(family, ada, stranger):
+    alone = make_family(stranger)
+    a_week_passes()
+    assert browser(stranger).get(alone.get_absolute_url()).context["link_comes_first"]
+    assert not browser(ada).get(family.get_absolute_url()).context["link_comes_first"]

@@ -36,10 +36,12 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
         return door.show(request, family)
     if family.code != code:
         return redirect(family)
+    member_count = family.members.current().count()
+    needs_people = member_count == 1 or timezone.now() - family.created_at < NEW_FOR
     context = room_context(family, member) | {
         "link": shareable_url(request, family.get_absolute_url()),
-        "link_comes_first": member.is_organiser and timezone.now() - family.created_at < NEW_FOR,
-        "member_count": family.members.current().count(),
+        "link_comes_first": member.is_organiser and needs_people,
+        "member_count": member_count,
     }
     return render(request, "family/room.html", context)
 

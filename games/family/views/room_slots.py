@@ -21,7 +21,12 @@ def own_room(page: Context) -> slots.Values | None:
 
 
 @slots.fills("home.panels", "family/parts/start.html")
-def offer_to_start(page: Context) -> slots.Values:
+def offer_to_start(page: Context) -> slots.Values | None:
+    return None if page["top"] else {}
+
+
+@slots.fills("home.other_ways", "family/parts/start_another.html")
+def offer_to_start_another(page: Context) -> slots.Values:
     return {}
 
 
