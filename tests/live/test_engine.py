@@ -71,7 +71,7 @@ async def test_a_review_is_claimed_once_stored_by_round_and_adds_up(live, ada, b
     assert [verdict.par + verdict.luck + verdict.rest for verdict in found] == list(table.totals)
     whys = [why for verdict in found for _round, _decision, why in verdict.explained_differences]
     assert all(whys)
-    found = [note for number in (1, 2) for note in (await run(replay_notes, table, number)).values()]
-    notes = [f"{note['choice']} {note['why']}" for note in found]
+    lit = [note for number in (1, 2) for note in (await run(replay_notes, table, number)).values()]
+    notes = [f"{note['choice']} {note['why']}" for note in lit]
     assert sorted(note.split(". ", 1)[1] for note in notes) == sorted(whys)
     assert sum(verdict.win_chances[-1] for verdict in found) == pytest.approx(100, abs=2)
