@@ -25,6 +25,14 @@ def ask_coach(who, line, table):
     expect(who.page.locator(".advised")).to_have_attribute(f"data-{kind}", str(move))
 
 
+def assert_worded_in(who, language):
+    """With a catalogue missing, the page would fall back to English and its shorter words."""
+    expect(who.page.locator("html")).to_have_attribute("lang", language)
+    page_is_english = who.page.get_by_label("Players, clockwise").count() > 0
+    script_is_english = who.page.locator("#round-cards").text_content().endswith(" cards")
+    assert page_is_english == script_is_english == (language == "en")
+
+
 # tests/js/seating.test.js tries every number of seats.
 @pytest.mark.parametrize(
     ("seats", "large_print", "language"),
@@ -47,6 +55,7 @@ def test_seven_cards_and_long_names_fit_every_screen(person, seats, large_print,
             who = person(user, pace={**HURRIED, "nudge": 1})
             line = Line(who)
             found[moment, role] = faults(who.sit(code), sizes)
+            assert_worded_in(who, language)
             if role == "mover" and seats == 7:
                 ask_coach(who, line, table)
                 found[moment, "advice"] = faults(who, sizes)
@@ -87,4 +96,5 @@ def test_a_bid_that_has_been_passed_fits_its_plate(person, large_print, language
         who = person(user).sit(table.code)
         passed = 'interpolate(gettext("Won %(tricks)s, bid %(bid)s"), {tricks: 1, bid: 0}, true)'
         who.sees(who.run(f"() => {passed}"))
+        assert_worded_in(who, language)
         assert faults(who) == {}
