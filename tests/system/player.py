@@ -29,16 +29,23 @@ class Player:
     async def __aexit__(self, *exception):
         await self.http.close()
 
+    @property
+    def csrf_header(self):
+        return {"X-CSRFToken": next(each.value for each in self.http.cookie_jar if each.key == "csrftoken")}
+
     async def post(self, path, **fields):
         """Returns the path of the page that the post ends on."""
-        token = next(cookie.value for cookie in self.http.cookie_jar if cookie.key == "csrftoken")
-        async with self.http.post(path, data=fields, headers={"X-CSRFToken": token}) as page:
+        async with self.http.post(path, data=fields, headers=self.csrf_header) as page:
             page.raise_for_status()
             return page.url.path
 
     async def sign_up(self, name, path="/accounts/signup/"):
         (await self.http.get(path)).release()
         await self.post(path, username=name, password1=PASSWORD, password2=PASSWORD)
+
+    async def sign_in(self, name):
+        (await self.http.get("/accounts/login/")).release()
+        assert await self.post("/accounts/login/", username=name, password=PASSWORD) != "/accounts/login/"
 
     async def sit(self, table, origin=None):
         self.socket = await self.http.ws_connect(f"/ws{table}", origin=origin or self.url)
