@@ -1,18 +1,18 @@
-"""Every release must take over the site in tests/stored/, and whatever is backed up from it."""
+"""Every release must take over the sites in tests/stored/, and whatever is backed up from them."""
 
 import asyncio
+import json
 import sqlite3
 from contextlib import closing
 
 from sevenup.backups import archive
-from tests.factories import PASSWORD
 from tests.server import PATIENCE, ROOT
 from tests.system import stores
 from tests.system.player import Player
 
 STORED = ROOT / "tests" / "stored"
 LOBBY, MID_TRICK, FINISHED = "/games/prm53fhq7udb/", "/games/9d3j63ujtrtk/", "/games/72s98574r8g7/"
-JSON_OBJECTS = {"counts", "rivals", "skill_before"}
+ADDED_TO_BY_MIGRATIONS = {"django_content_type", "auth_permission", "games_job", "games_recount"}
 
 
 def run(server, *arguments):
@@ -31,14 +31,30 @@ def load_dump(server, name="first.sql"):
         connection.executescript((STORED / name).read_text(encoding="utf-8"))
 
 
-async def sign_in(player):
-    (await player.http.get("/accounts/login/")).release()
-    assert await player.post("/accounts/login/", username="test-host", password=PASSWORD) == "/"
+def rows_of(database, table, columns):
+    """JSON objects are put in one order, since PostgreSQL reorders their keys."""
+
+    def comparable(value):
+        is_json = isinstance(value, str) and value.startswith(("{", "["))
+        return json.dumps(json.loads(value), sort_keys=True) if is_json else value
+
+    quoted = ", ".join(f'"{column}"' for column in columns)
+    return {tuple(map(comparable, row)) for row in query(database, f"SELECT {quoted} FROM {table}")}
+
+
+def assert_nothing_is_lost(before, after):
+    """Compares every row and column of one SQLite file with another, which may have a later schema."""
+    for (table,) in query(before, "SELECT name FROM sqlite_master WHERE type = 'table'"):
+        if table not in ("django_migrations", "sqlite_sequence"):
+            columns = {column[1] for column in query(before, f"PRAGMA table_info({table})")}
+            kept = columns - {"version", "step"} if table == "games_game" else columns
+            was, now = rows_of(before, table, kept), rows_of(after, table, kept)
+            assert was <= now if table in ADDED_TO_BY_MIGRATIONS else was == now, table
 
 
 async def play_on(url, until):
     async with Player(url) as host:
-        await sign_in(host)
+        await host.sign_in("test-host")
         assert [seat["score"] for seat in (await host.sit(FINISHED))["seats"]] == [89, 87, 93]
         for page in (f"{FINISHED}sheet/", f"{FINISHED}replay/", "/players/test-host/", "/leaderboard/"):
             async with host.http.get(page) as answer:
@@ -65,7 +81,7 @@ def test_the_stored_database_is_migrated_and_played_on(make_server):
 async def play_on_by_house_rules(url):
     finished, taken_back, pad = "/games/ajwc8ewupux8/", "/games/k86mmbu8b2n8/", "/games/dmrqqb4ea6p9/"
     async with Player(url) as host:
-        await sign_in(host)
+        await host.sign_in("test-host")
         for game, totals in (finished, [10, 11, 5]), (pad, [23, 20, 0]):
             assert [seat["score"] for seat in (await host.sit(game))["seats"]] == totals
         for page, text in (
@@ -87,6 +103,52 @@ def test_stored_house_rules_take_backs_reviews_and_pads_open(make_server):
     asyncio.run(play_on_by_house_rules(server.start().url))
 
 
+async def play_on_in_the_family(url):
+    room, mid_trick = "/families/dusauhf4txad/", "/games/ryxhsfyg3c7k/"
+    async with Player(url) as host:
+        await host.sign_in("test-host")
+        for page, text in (room, "The Test family"), (f"{room}seasons/2019/", "Grandpa"):
+            async with host.http.get(page) as answer:
+                assert text in await answer.text()
+        state = await host.sit(mid_trick)
+        assert (state["round"], [play["card"] for play in state["trick"]]) == (2, ["6S"])
+        async with host.http.get(state["seats"][0]["face"]["picture"]) as photo:
+            assert photo.content_type == "image/jpeg"
+        await host.play_against_bots(until=lambda state: state["status"] == "finished")
+        assert host.state["round"] == 3
+
+
+def test_the_stored_family_is_migrated_and_played_on(make_server):
+    server = make_server(SEVENUP_BOT_DELAY=0)
+    load_dump(server, "third.sql")
+    asyncio.run(play_on_in_the_family(server.start().url))
+    assert server.stop() == 0
+    assert "Traceback" not in server.output
+
+
+def test_postgresql_loses_nothing_in_an_upgrade_or_a_restore(make_server, tmp_path):
+    def assert_it_holds(stored):
+        run(site, "backup", tmp_path / stored.name)
+        archive.unpack(stored, tmp_path / "before")
+        archive.unpack(tmp_path / stored.name, tmp_path / "after")
+        assert_nothing_is_lost(tmp_path / "before", tmp_path / "after")
+
+    with stores.postgres() as url:
+        site = make_server(DATABASE_URL=url)
+        run(
+            site,
+            "shell",
+            "--command",
+            "from tests.system.earlier_site import load; load('every-state.backup')",
+        )
+        run(site, "migrate")
+        assert_it_holds(STORED / "every-state.backup")
+
+        run(site, "flush", "--no-input")
+        run(site, "restore", "--no-input", STORED / "third.backup")
+        assert_it_holds(STORED / "third.backup")
+
+
 def test_the_stored_backup_moves_to_postgresql_and_back_and_is_played_on(make_server, tmp_path):
     direct, returned = make_server("direct"), make_server("returned")
     run(direct, "restore", "--no-input", STORED / "first.backup")
@@ -100,16 +162,7 @@ def test_the_stored_backup_moves_to_postgresql_and_back_and_is_played_on(make_se
         moved.stop()
     run(returned, "restore", "--no-input", tmp_path / "from-postgresql")
 
-    before, after = (server.data_dir / "sevenup.sqlite3" for server in (direct, returned))
-    for (table,) in query(before, "SELECT name FROM sqlite_master WHERE type = 'table'"):
-        if table not in ("django_migrations", "sqlite_sequence"):
-            columns = {column[1] for column in query(before, f"PRAGMA table_info({table})")}
-            # PostgreSQL reorders the keys of JSON objects, so those are compared by size.
-            kept = [
-                f'length("{c}")' if c in JSON_OBJECTS else f'"{c}"' for c in columns - {"version", "step"}
-            ]
-            rows = f"SELECT {', '.join(kept)} FROM {table} ORDER BY rowid"
-            assert query(after, rows) == query(before, rows), table
+    assert_nothing_is_lost(*(server.data_dir / "sevenup.sqlite3" for server in (direct, returned)))
 
 
 async def restore_under_a_player(url, commands, folder):
@@ -149,7 +202,7 @@ def test_an_older_site_is_copied_before_migrating_and_the_copy_restores_live(mak
 
 async def wait_for_the_review(url):
     async with asyncio.timeout(PATIENCE), Player(url) as host:
-        await sign_in(host)
+        await host.sign_in("test-host")
         while True:
             async with host.http.get("/games/ajwc8ewupux8/review/") as page:
                 if "Luck of the deal" in await page.text():
