@@ -81,6 +81,14 @@ def test_a_name_is_linked_later_for_all_its_imports(ada, bo, cy, family):
     assert seats_of(cy) == 0
 
 
+def test_a_later_import_says_how_many_games_still_wait(ada, bo, family):
+    imported(ada, family, mum=bo)
+    answer(bo)
+    imported(ada, family, LATER, mum=bo)
+    page = browser(ada).get(f"/families/{family.code}/old-scores/")
+    assert "4 games · waiting for Bo to accept 1 of them" in said(page)
+
+
 def test_someone_who_leaves_keeps_what_they_accepted_but_not_an_offer(ada, bo, cy, family):
     source = imported(ada, family, mum=bo, grandpa=cy)
     answer(bo)

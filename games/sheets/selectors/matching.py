@@ -44,7 +44,11 @@ class KnownName:
     label: str
     games: int
     user: User | None
-    is_waiting: bool
+    games_waiting: int  # For the member to accept them.
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.games_waiting > 0
 
 
 def as_user(user_id: int) -> str:
@@ -160,7 +164,7 @@ def known_names(family: Family) -> list[KnownName]:
             label=latest.label,
             games=sum(name.games for name in (latest, *rest)),
             user=latest.user,
-            is_waiting=any(name.is_waiting for name in (latest, *rest)),
+            games_waiting=sum(name.games for name in (latest, *rest) if name.is_waiting),
         )
         for latest, *rest in alike.values()
     ]
