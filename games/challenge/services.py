@@ -61,15 +61,7 @@ def finish(table: Table) -> None:
     attempt.score, attempt.finished_at = score, timezone.now()
     attempt.rounds = msgspec.to_builtins(_rounds_played(table))
     attempt.save(update_fields=["score", "finished_at", "rounds"])
-    members = deal.family.members.current().values("user")
-    for beaten in deal.attempts.filter(score__lt=score, user__in=members).select_related("user"):
-        signals.score_beaten.send(
-            sender=Deal,
-            family=deal.family,
-            day=deal.day,
-            user=beaten.user,
-            by=attempt.user,
-        )
+    _signal_the_beaten(deal, by=attempt.user, score=score)
     # Afterwards, because a family's lock can't be taken while a game's is held.
     transaction.on_commit(partial(redraw_room, deal.family.code), robust=True)
 
@@ -96,6 +88,15 @@ def forget(*, user: User) -> None:
 def redraw_room(code: str) -> None:
     with suppress(Family.DoesNotExist), family_changes.locked(code):
         pass
+
+
+def _signal_the_beaten(deal: Deal, *, by: User, score: int) -> None:
+    """Someone who has left the family neither hears of this nor is heard of."""
+    members = set(deal.family.members.current().values_list("user", flat=True))
+    if by.pk not in members:
+        return
+    for beaten in deal.attempts.filter(score__lt=score, user__in=members).select_related("user"):
+        signals.score_beaten.send(sender=Deal, family=deal.family, day=deal.day, user=beaten.user, by=by)
 
 
 def _rounds_played(table: Table) -> list[RoundPlayed]:

@@ -8,6 +8,7 @@ from games.challenge import days, selectors, services, tasks
 from games.challenge.models import Attempt, Deal, Reply
 from games.challenge.signals import score_beaten
 from games.family.selectors.marks import room_marks
+from games.family.services import members
 from games.models import Game, Job
 from games.services import people
 from tests.accounts.visits import browser
@@ -101,6 +102,20 @@ def test_those_who_are_beaten_are_signalled(family, ada, bo, cy, stranger):
     score_beaten.disconnect(listen)
     assert heard == [(bo, ada, Deal.objects.get().day)]
     assert "1 person has done better" in browser(ada).get("/").text
+
+
+def test_someone_who_was_removed_can_finish_but_sets_off_no_alert(family, ada, bo):
+    code, heard = begin(family, bo), []
+    scored(Deal.objects.get(), {ada: -1})
+    members.remove(code=family.code, by=ada.pk, member_id=family.members.get(user=bo).pk)
+
+    def listen(by, **kwargs):
+        heard.append(by)
+
+    score_beaten.connect(listen)
+    table = play_to_end(code)
+    score_beaten.disconnect(listen)
+    assert (bo.daily_attempts.get().score, heard) == (table.totals[0], [])
 
 
 def test_a_merge_keeps_the_finished_go_and_a_deletion_leaves_nothing(family, ada, bo):
