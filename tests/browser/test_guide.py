@@ -73,6 +73,7 @@ def test_a_stranger_learns_on_a_phone_and_comes_back_to_the_invitation(person, a
     for card in "4C", "2S":
         choose(who, f'[data-card="{card}"]')
         read(who, "Pip wins the trick")
+    expect(who.page.locator("#announcements")).to_contain_text("You score 11, for 22.")
     go_on_after(who, "You get 11 points")
     who.page.get_by_role("link", name="Back to your invitation").tap()
     expect(who.button("Take a seat")).to_be_visible()

@@ -36,8 +36,10 @@ export async function summarise({ last_round: last, seats, you }) {
   one("#summary tbody").replaceChildren(...rows);
   announce([
     title,
-    ...results.map(({ name, points, total }) =>
-      fill(gettext("%(name)s scores %(points)s, for %(total)s"), { name, points, total }),
+    ...results.map(({ name, points, total, index }) =>
+      index === you
+        ? fill(gettext("You score %(points)s, for %(total)s"), { points, total })
+        : fill(gettext("%(name)s scores %(points)s, for %(total)s"), { name, points, total }),
     ),
   ]);
 
