@@ -62,3 +62,9 @@ def test_alerts_are_turned_on_in_settings_and_a_page_says_when_it_is_in_sight(pe
     page.get_by_label("On this device").uncheck()
     who.sees("To get them here, tick")
     assert not Subscription.objects.exists()
+
+    page.add_init_script("delete window.PushManager")  # As on an iPhone, outside the home-screen app.
+    page.reload()
+    expect(page.locator("#alerts-here")).to_be_disabled()
+    page.get_by_label("Someone asks to come in").check()
+    who.sees("they can’t reach you in this browser")
