@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.test import Client
 
@@ -18,6 +20,11 @@ from tests.family.families import press
 from tests.helpers import play_to_end, play_until
 
 CARD = "cards.svg#big-"
+
+
+def without_tokens(page):
+    """A form's CSRF token is masked afresh on every page."""
+    return re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", page)
 
 
 def page_of(user, family, day=""):
@@ -55,7 +62,8 @@ def test_nothing_reaches_an_admin_and_organiser_who_has_not_finished(family, bo,
 def test_signed_out_the_player_is_asked_to_sign_in_just_as_if_there_were_no_game(family, ada, page):
     code, client = finish(family, ada).code, Client()
     own, nobodys = (client.get(f"/games/{each}/{page}") for each in (code, "nosuchgame22"))
-    assert (own.status_code, own.text.replace(code, "nosuchgame22")) == (404, nobodys.text)
+    assert own.status_code == 404
+    assert without_tokens(own.text).replace(code, "nosuchgame22") == without_tokens(nobodys.text)
     sign_in = f"/accounts/login/?next=/games/{code}/{page}"
     assert f'href="{sign_in}"' in own.text
     back = client.post(sign_in, {"username": ada.username, "password": PASSWORD}, follow=True)
