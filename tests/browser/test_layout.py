@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from games.rules import HouseRules, Order
 from games.selectors.tables import get_table
 from games.services import lobby, play
-from tests.browser.driving import HURRIED, ZOOMED, Line
+from tests.browser.driving import HURRIED, PHONE, ZOOMED, Line
 from tests.browser.layout import MOMENTS, NAMES, TABLE_SIZES, faults, show_video, width_of
 from tests.factories import UserFactory
 from tests.helpers import gather, play_until, start_game
@@ -13,6 +13,21 @@ LONG_REASON = (
     "You have won what you bid, so you want no more. Your queen of diamonds could win one too many later, "
     "so get rid of it now. That spoils the bid of Grandpa Maximilianus, who needed this trick."
 )
+
+# The words on the felt's buttons that run over two lines.
+BROKEN_WORDS = """() => [...document.querySelectorAll(".corner, .corner *")]
+  .flatMap((element) => [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE))
+  .flatMap((node) => [...node.data.matchAll(/\\S+/g)].filter(({0: word, index}) => {
+    const range = new Range();
+    range.setStart(node, index);
+    range.setEnd(node, index + word.length);
+    return range.getClientRects().length > 1;
+  }).map(String))"""
+
+
+def broken_words(who):
+    who.resize(PHONE)
+    return who.run(BROKEN_WORDS)
 
 
 def ask_coach(who, line, table):
@@ -56,9 +71,11 @@ def test_seven_cards_and_long_names_fit_every_screen(person, seats, large_print,
             line = Line(who)
             found[moment, role] = faults(who.sit(code), sizes)
             assert_worded_in(who, language)
+            found[moment, role, "words"] = broken_words(who)
             if role == "mover" and seats == 7:
                 ask_coach(who, line, table)
                 found[moment, "advice"] = faults(who, sizes)
+                found[moment, "advice", "words"] = broken_words(who)
                 who.page.locator("#ask-coach").click()  # Hides it again.
             if role == "mover":
                 show_video(who)
