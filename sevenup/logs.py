@@ -1,7 +1,9 @@
-"""Keeps keys, passwords and hands out of the log."""
+"""Keeps keys, passwords, hands and noise out of the log."""
 
 import logging
 import re
+
+from django.core.exceptions import PermissionDenied
 
 # Tokens and codes are keys to the site, and both travel in paths.
 _TOKEN_IN_PATH = re.compile(r"(/alerts/stop/|/accounts/(?:link|setup|reset/[\w-]+)/)[\w-]+", re.IGNORECASE)
@@ -18,3 +20,13 @@ class RedactingFormatter(logging.Formatter):
         line = _TOKEN_IN_PATH.sub(r"\1...", super().format(record))
         line = _PATH_WITH_CODES.sub(lambda path: _CODE.sub(r"\1...", path[0]), line)
         return _DATABASE_DETAIL.sub(r"\1 ...", _PASSWORD_IN_URL.sub(r"\1...@", line))
+
+
+class BriefRefusals(logging.Filter):
+    """Logs a refused page in one line. Django adds a traceback, which a host would take for a fault."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        is_refusal = record.exc_info and isinstance(record.exc_info[1], PermissionDenied)
+        if is_refusal and record.name == "django.request":
+            record.exc_info = None
+        return True

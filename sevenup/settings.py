@@ -168,7 +168,10 @@ LOGGING = {
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "redacted"}},
+    "filters": {"brief": {"()": "sevenup.logs.BriefRefusals"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "redacted", "filters": ["brief"]}
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},

@@ -47,6 +47,11 @@ def panel(page: Context) -> slots.Values:
     }
 
 
+@slots.fills("night.actions", "alerts/remind_me.html")
+def way_to_panel(page: Context) -> slots.Values:
+    return {}
+
+
 @slots.fills("page.end", "alerts/gaze.html")
 def gaze(page: Context) -> slots.Values | None:
     """Only those who want alerts load any of their scripts."""

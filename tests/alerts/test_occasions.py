@@ -67,6 +67,15 @@ def test_game_night_is_told_once_by_ones_own_clock(family, ada, bo, cy, phone_of
     assert not asleep.got
 
 
+def test_game_night_leads_to_the_open_panel_of_alerts(family, ada, bo):
+    press(
+        ada, family, "night", day=str(timezone.localdate() + timedelta(days=3)), at="19:00", time_zone="UTC"
+    )
+    assert "/accounts/settings/?alerts#alerts-fold" in browser(bo).get(family.get_absolute_url()).text
+    assert 'id="alerts-fold" open' in browser(bo).get("/accounts/settings/?alerts").text
+    assert 'id="alerts-fold" open' not in browser(bo).get("/accounts/settings/").text
+
+
 def test_a_gathering_is_told_once_an_evening_to_those_who_are_away(family, ada, bo, cy, stranger, phone_of):
     host, away, in_room, outsider = map(phone_of, (ada, bo, cy, stranger))
     look_at(cy, f"room/{family.pk}")

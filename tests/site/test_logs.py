@@ -1,8 +1,9 @@
 import logging
 
 import pytest
+from django.core.exceptions import PermissionDenied
 
-from sevenup.logs import RedactingFormatter
+from sevenup.logs import BriefRefusals, RedactingFormatter
 
 
 @pytest.mark.parametrize(
@@ -29,3 +30,10 @@ def test_keys_stay_out_of_messages_and_tracebacks(line, logged):
     assert formatter.format(logging.makeLogRecord({"msg": line})) == logged
     raised = logging.makeLogRecord({"exc_info": (ValueError, ValueError(line), None)})
     assert formatter.format(raised).endswith(logged)
+
+
+@pytest.mark.parametrize(("error", "has_traceback"), [(PermissionDenied(), False), (ValueError(), True)])
+def test_only_a_refused_page_loses_its_traceback(error, has_traceback):
+    record = logging.makeLogRecord({"name": "django.request", "exc_info": (type(error), error, None)})
+    assert BriefRefusals().filter(record)
+    assert (type(error).__name__ in RedactingFormatter().format(record)) == has_traceback
