@@ -4,6 +4,7 @@ import functools
 import hashlib
 import ipaddress
 import logging
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from redis import RedisError
 logger = logging.getLogger(__name__)
 
 REDIS_RETRY_SECONDS = 5
+# MemoryStorage can lose a key's first count to another thread, and `functools.cache` can make two storages.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class RateLimited(Exception):
@@ -43,7 +46,8 @@ class _Counters:
             except RedisError:
                 self.retry_at = time.monotonic() + REDIS_RETRY_SECONDS
                 logger.warning("Redis is away, so this process counts its own rate limits.")
-        return question(self.memory)
+        with _ONE_AT_A_TIME:
+            return question(self.memory)
 
 
 @functools.cache
@@ -75,7 +79,11 @@ class Limit:
         self._enforce(forget)
 
     def _enforce(self, question: Callable[[FixedWindowRateLimiter], bool]) -> None:
-        if settings.RATE_LIMITS and not counters().ask(question):
+        if not settings.RATE_LIMITS:
+            return
+        with _ONE_AT_A_TIME:
+            shared = counters()
+        if not shared.ask(question):
             raise RateLimited(self.message)
 
     def _key(self, who: tuple[object, ...]) -> str:

@@ -12,7 +12,7 @@ from tests.helpers import play_until
         (Game, {"code": "another", "status": "finished"}),
         (Seat, {"user": None}),
         (Seat, {"position": 5}),
-        (Seat, {"user": None, "position": 7}),
+        (Seat, {"user": None, "position": 10}),
         (Round, {}),
         (Bid, {}),
         (Play, {"order": 9}),

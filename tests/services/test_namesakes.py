@@ -42,7 +42,7 @@ def test_so_is_one_who_takes_the_name_during_a_game(ada):
 def test_every_page_about_the_game_tells_them_apart(ada, client):
     code = start_game(ada, *called("Sam", "Sam"), house=HouseRules(order=Order.UP, largest_hand=1))
     client.force_login(ada)
-    assert "Sam, Sam (2)" in strip_tags(client.get("/").text)
+    assert "Sam and Sam (2)" in strip_tags(client.get("/").text)
     play_to_end(code)
     pages = [f"/games/{code}/", f"/games/{code}/scores.csv", f"/games/{code}/replay/", "/games/history/"]
     assert [page for page in pages if "Sam (2)" not in client.get(page).text] == []

@@ -113,7 +113,7 @@ def test_a_secret_bid_is_waited_for_at_home_and_kept_from_admin_and_my_data(ada,
     code = deal(house, ada, bo, cy).code
     play.make_move(code=code, user_id=bo.pk, step=0, move=1)
     games = [home.open_games(user)[0] for user in (ada, bo, cy)]
-    assert ([game.waits_on_me for game in games], games[1].to_move) == ([True, False, True], "Ada, Cy")
+    assert ([game.waits_on_me for game in games], games[1].to_move) == ([True, False, True], "Ada and Cy")
     table = tables.get_table(code)
     page = browser(staff).get(f"/admin/games/game/{table.id}/change/").text
     assert ("Secret bid" in page, "Bid 1" in page, "on the forehead" in page) == (True, False, True)
