@@ -67,11 +67,15 @@ class Server:
     def pid(self):
         return self._process.pid
 
-    def start(self, *arguments):
+    def prepare_database(self):
+        """Gives a site that has no database an empty one, already migrated."""
         has_database = self.env.get("DATABASE_URL") or (self.data_dir / "sevenup.sqlite3").exists()
         if self._has_head_start and not has_database:
             self.data_dir.mkdir(parents=True, exist_ok=True)
             shutil.copy(_prepared_site() / "sevenup.sqlite3", self.data_dir)
+
+    def start(self, *arguments):
+        self.prepare_database()
         self.launch("serve", "--port", str(self.port), *arguments)
         return self.wait_until_ready()
 

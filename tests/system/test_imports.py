@@ -14,7 +14,7 @@ def count(server, rows):
 def test_a_killed_import_shows_nothing_and_a_server_finishes_it_from_a_backup(make_server, tmp_path):
     server, sheet, backup = make_server(), tmp_path / "scores.csv", tmp_path / "midway.backup"
     sheet.write_text(full_games(GAMES))
-    server._take_head_start()
+    server.prepare_database()
     run(server, "shell", "--command", "User.objects.create(username='Ada')")
     server.launch("import_scores", str(sheet), "--keeper", "Ada")
     wait_until(lambda: count(server, "games_game"))
