@@ -3,12 +3,20 @@ import random
 import secrets
 
 import pytest
+from django.utils import translation
 
 # Importing it sets logging up afresh. After OpenSpiel's import, that would close pytest's captured stderr.
 import sevenup.asgi  # noqa: F401
 from sevenup import limits
 from tests.factories import UserFactory
 from tests.helpers import gather, start_game
+
+
+@pytest.fixture(autouse=True)
+def site_language():
+    """The test client leaves its last request's language active."""
+    yield
+    translation.deactivate()
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ from sevenup import script_words
 GERMAN = {
     "%(name)s (bot)": "%(name)s (Roboter)",
     "Former player %(seat)d": "Ehemals %(seat)d",
+    "Former player": "Ehemals",
     "It isn’t your turn.": "Nicht dran.",
     "There is nobody to nudge.": "Niemand da.",
     "A new password for 7-Up": "Neues Passwort",
@@ -21,6 +22,9 @@ GERMAN = {
     ("subject", "the king of %(suit)s"): "der %(suit)s-König",
     ("object", "the king of %(suit)s"): "den %(suit)s-König",
     "hearts": "Herz",
+    "%(number)s%%": "%(number)s\N{NO-BREAK SPACE}%%",
+    "Accounts": "Konten",
+    "Where its days and years begin.": "Ihre Tage.",
     "It’s your turn": "Du bist dran",
 }
 

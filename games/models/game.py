@@ -268,7 +268,9 @@ class Seat(models.Model):
     def face(self) -> faces.Face:
         if self.user:
             return self.user.face
-        return faces.of_name(self.label, faces.address_of(self._robot) if self.bot_level else None)
+        # Readers share a face, and "Former player" has another initial in each language.
+        name = "?" if labels.is_of_former_player(self.label) else self.label
+        return faces.of_name(name, faces.address_of(self._robot) if self.bot_level else None)
 
     @property
     def _robot(self) -> str:

@@ -114,6 +114,12 @@ def signed(points: int) -> str:
     return f"{points:+d}"
 
 
+@register.filter
+def percent(number: int | str) -> str:
+    # Translators: a percentage, such as 85%. If your language has a space there, use a no-break one.
+    return gettext("%(number)s%%") % {"number": number}
+
+
 @register.simple_tag
 def qr(url: str) -> SafeString:
     return format_html(

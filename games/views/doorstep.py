@@ -26,7 +26,7 @@ def show(request: HttpRequest, table: Table, form: GuestForm | None = None) -> H
     late = table.latecomer(request.user.pk)
     context: dict[str, Any] = {
         "table": table,
-        "form": form or GuestForm(),
+        "form": form or _blank_form(table),
         "is_full": table.is_full,
         "real_cards": table.real_cards,
         "sign_up_mode": SignUpPolicy.current_mode(),
@@ -39,6 +39,14 @@ def show(request: HttpRequest, table: Table, form: GuestForm | None = None) -> H
         return render(request, "games/invitation.html", context)
     is_welcome = late is not None or is_visible(request, table)
     return render(request, "games/private.html", context, status=200 if is_welcome else 403)
+
+
+def _blank_form(table: Table) -> GuestForm:
+    form = GuestForm()
+    if not table.in_lobby or table.is_full or table.saved_by_name:
+        # A phone would scroll to the field, past the heading and the names to tap.
+        form.fields["name"].widget.attrs["autofocus"] = False
+    return form
 
 
 def newest_for(request: HttpRequest, table: Table) -> Table | None:

@@ -14,3 +14,11 @@ export function listed(items) {
   const { lang } = document.documentElement;
   return new Intl.ListFormat(lang === "en" ? "en-GB" : lang).format(items); // The site's English is British.
 }
+
+/**
+ * A share as the page's language writes it: 0.85 is "85%" or "85 %".
+ * @param {number} share
+ */
+export function percent(share) {
+  return share.toLocaleString(document.documentElement.lang, { style: "percent" });
+}

@@ -6,8 +6,14 @@ from games.services import lobby
 from tests.browser.driving import PHONE
 from tests.browser.test_accessibility import violations
 from tests.helpers import gather, play_to_end
+from tests.pad.sheets import start_pad
 
 FITS = "() => document.documentElement.scrollWidth <= innerWidth"
+LINES = """(cell) => {
+  const range = new Range();
+  range.selectNode(document.createTreeWalker(cell, NodeFilter.SHOW_TEXT).nextNode());
+  return range.getClientRects().length;
+}"""
 LISTEN = "speechSynthesis.speak = ({text, lang}) => text && (window.spokenIn = lang)"
 
 
@@ -43,3 +49,19 @@ def test_a_guest_chooses_german_and_every_page_fits_her_phone(person, ada, bo):
         "/accounts/settings/",
     )
     assert [path for path in paths if not oma.visit(path).run(FITS)] == []
+
+
+def test_the_signed_out_header_keeps_to_one_line_on_a_phone(person):
+    for language in "es", "fr", "de":
+        page = person(size=PHONE, locale=language).visit("/").page
+        brand, menu = (page.locator(part).bounding_box() for part in (".brand", ".site-menu"))
+        assert menu["x"] >= brand["x"] + brand["width"], language
+
+
+def test_a_pad_in_large_print_leaves_room_for_a_name(person, ada):
+    code = start_pad(ada, ada, "Grandpa", "Oma")
+    for language in "es", "fr", "de":
+        User.objects.update(language=language, large_print=True)
+        keeper = person(ada, size=PHONE).visit(f"/games/{code}/pad/")
+        assert keeper.page.locator("#players th", has_text="Grandpa").evaluate(LINES) == 1, language
+        assert keeper.run(FITS)

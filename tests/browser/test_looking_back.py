@@ -16,12 +16,16 @@ def test_a_full_table_prints_on_one_page_and_replays_on_every_screen(person):
     users = [UserFactory(display_name=f"{NAMES[i]} the {i + 11}th") for i in range(7)]
     code = play_to_end(start_game(*users)).code
     page = (who := person(users[0], size=PHONE).visit(f"/games/{code}/")).page
+    expect(page.locator("#rounds")).to_be_hidden()
+    page.get_by_role("heading", name="Round by round").click()
+    expect(page.locator("#rounds")).to_be_visible()
     assert violations(page) == []
     page.emulate_media(media="print")
     who.sees(re.compile(r"Played on \d+ \w+ 20\d\d"))
     page.emulate_media(media="null")
     for paper in "A4", "Letter":
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+    expect(page.locator("#highlights")).to_be_visible()  # Printing opens every part.
 
     page.get_by_role("link", name="Replay round 7").click()
     expect(page.locator("#hands .card-holder:not(.gone)")).to_have_count(49)

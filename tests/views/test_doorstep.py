@@ -16,6 +16,12 @@ def rematch_and_end(code, host):
     return code
 
 
+def test_the_name_takes_the_focus_only_where_it_is_the_first_thing_to_do(game_code, ada, client):
+    gathering = gather(ada)
+    assert "autofocus" in client.get(f"/games/{gathering}/").text
+    assert "autofocus" not in client.get(f"/games/{game_code}/").text
+
+
 def test_someone_with_no_account_asks_and_learns_the_answer(game_code, ada):
     cousin, here = Client(), f"/games/{game_code}/"
     assert "Ask to play" in cousin.get(here).text

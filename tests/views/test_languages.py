@@ -14,9 +14,10 @@ from games.models import Seat
 from games.selectors.my_data import everything_about
 from games.services import people
 from games.table import reasons
-from games.templatetags.sevenup import as_names
+from games.templatetags.sevenup import as_names, percent
 from sevenup import environment
 from tests.factories import UserFactory
+from tests.family.families import make_family
 from tests.helpers import gather, play_to_end, start_game
 from tests.languages import stand_in_german
 
@@ -102,11 +103,17 @@ def test_bots_and_former_players_are_stored_in_english_and_worded_for_each_reade
         code = start_game(ada, bo, cy, bots=1)
         people.delete_account(user=cy)
     assert [seat.label for seat in Seat.objects.filter(user=None)] == ["Former player 3", "Pip (bot)"]
+    assert Seat.objects.get(label="Former player 3").face.initial == "?"
     play_to_end(code)
     for path in f"/games/{code}/", reverse("history"):
         german, english = browser("de", ada).get(path).text, browser("en", bo).get(path).text
         for in_german, in_english in ("Pip (Roboter)", "Pip (bot)"), ("Ehemals 3", "Former player 3"):
             assert (in_german in german, in_english in german, in_english in english) == (True, False, True)
+
+
+def test_a_former_player_from_an_export_is_worded_too():
+    with translation.override("de"):
+        assert Seat(label="Former player (2)").name == "Ehemals (2)"
 
 
 class Numbers(HTMLParser):
@@ -137,6 +144,19 @@ def test_cards_take_their_articles_and_lists_their_and():
         assert reasons.in_words([Fact(Claim.UNBEATABLE, cards=("KH",))]) == "Der Herz-König ist unschlagbar."
         assert reasons.experts_choice("KH") == "Spiel den Herz-König."
         assert re.sub("</?bdi.*?>", "", as_names(["A", "<B>", "C"])) == "A, &lt;B&gt; und C"
+
+
+def test_a_percentage_is_spaced_as_its_language_has_it():
+    for language, written in ("en", "85%"), ("de", "85\N{NO-BREAK SPACE}%"):
+        with translation.override(language):
+            assert percent(85) == written
+
+
+def test_the_admins_own_headings_and_help_are_translated():
+    admin = UserFactory(is_staff=True, is_superuser=True, language="de")
+    german, family = browser("de", admin), make_family(admin)
+    assert ">Konten<" in german.get("/admin/").text
+    assert "Ihre Tage." in german.get(f"/admin/family/family/{family.pk}/change/").text
 
 
 def test_what_browsers_keep_has_an_address_for_each_language(client):

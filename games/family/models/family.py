@@ -24,7 +24,7 @@ class Family(models.Model):
     call_url = models.URLField(_("video call"), max_length=500, blank=True)
     needs_approval = models.BooleanField(_("newcomers need an organiser’s approval"), default=False)
     time_zone = models.CharField(
-        _("time zone"), max_length=64, default="UTC", help_text="Where its days and years begin."
+        _("time zone"), max_length=64, default="UTC", help_text=_("Where its days and years begin.")
     )
     version = models.PositiveBigIntegerField(default=1, help_text="Grows with every change to its room.")
     created_at = models.DateTimeField(_("created"), default=timezone.now)

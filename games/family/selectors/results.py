@@ -56,7 +56,9 @@ class History:
     def people(self, players: Iterable[Player | None]) -> dict[Player | None, tuple[str, faces.Face]]:
         """The name and the face that each of these players has today."""
         names: dict[Player | None, str] = dict.fromkeys(players, _("Former player"))
-        names.update({name: spelling for name, spelling in self.spellings.items() if name in names})
+        for player, spelling in self.spellings.items():
+            if player in names:
+                names[player] = labels.worded(spelling, is_bot=False)
         people = {player: (name, faces.of_name(name)) for player, name in names.items()}
         users = User.objects.filter(pk__in=[each.user_id for each in names if isinstance(each, Account)])
         people.update({Account(user.pk): (user.name, user.face) for user in users})

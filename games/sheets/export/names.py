@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from django.utils.text import Truncator
-from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.names import NAME_LENGTH
@@ -55,10 +54,10 @@ def _distinct_names(spellings: dict[Player | Bot, str]) -> dict[Player | Bot, st
     user_ids = [holder.user_id for holder in spellings if isinstance(holder, Account)]
     users = User.objects.in_bulk(user_ids)
     names: dict[Player | Bot, str] = {
-        Account(pk): users[pk].name if pk in users else _("Former player") for pk in sorted(user_ids)
+        Account(pk): users[pk].name if pk in users else labels.FORMER_PLAYER for pk in sorted(user_ids)
     }
     for kind in Name, Former, Bot:
         for holder, spelling in spellings.items():
             if isinstance(holder, kind):
-                names[holder] = _("Former player") if kind is Former else spelling
+                names[holder] = labels.FORMER_PLAYER if kind is Former else spelling
     return dict(zip(names, distinct(list(names.values())), strict=True))

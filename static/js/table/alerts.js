@@ -27,7 +27,7 @@ export function callPlayer(text) {
  */
 export function announce(lines) {
   if (!lines.length) return;
-  const text = lines.map((line) => (/[.?!]$/.test(line) ? line : `${line}.`)).join(" ");
+  const text = lines.map((line) => (/[.?!…]$/.test(line) ? line : `${line}.`)).join(" ");
   const log = one("#announcements");
   log.append(make("p", "", text));
   if (log.children.length > 20) log.firstElementChild?.remove();

@@ -1,6 +1,7 @@
 // The coach's advice: a note beside my hand, with its card or bid lit. The chances wait in a dialog.
 import { drawCard, theCard } from "../cards.js";
 import { all, fill, make, one, write } from "../dom.js";
+import { percent } from "../language.js";
 import { announce } from "./alerts.js";
 import { isSameTurn } from "./words.js";
 
@@ -102,11 +103,5 @@ function drawChances({ move, moves, cards }) {
  */
 function chance(move, likelihood, isSuggested) {
   const picture = typeof move === "number" ? make("span", "number", String(move)) : drawCard(move);
-  return make(
-    "li",
-    isSuggested ? "suggested" : "",
-    picture,
-    " ",
-    make("b", "", `${Math.round(100 * likelihood)}%`),
-  );
+  return make("li", isSuggested ? "suggested" : "", picture, " ", make("b", "", percent(likelihood)));
 }

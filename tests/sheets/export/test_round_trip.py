@@ -128,6 +128,9 @@ def test_an_empty_site_gets_the_same_standings_from_either_file(ada, bo, cy, tmp
     names = [name for name, *_figures in before[0]["ratings"]]
     assert [names.count(name) for name in ("Sam", "Former player", "Grandpa", "grandpa")] == [3, 2, 0, 1]
     exported = {extension: download(bo, family, format=extension).content for extension in ("csv", "xlsx")}
+    for language in "es", "fr", "de":
+        User.objects.update(language=language)
+        assert download(bo, family).content == exported["csv"]
 
     for extension, content in exported.items():
         for model in Game, Family, User:
