@@ -11,6 +11,8 @@ from sevenup import limits
 from tests.factories import UserFactory
 from tests.helpers import gather, start_game
 
+pytest.register_assert_rewrite("tests.stats.figures")
+
 
 @pytest.fixture(autouse=True)
 def site_language():

@@ -5,11 +5,11 @@ import { Ledger } from "../../static/js/pad/ledger.js";
 import { Outbox } from "../../static/js/pad/outbox.js";
 
 const PATH = "/games/abc/pad/";
-const BLANK = { bids: [null, null, null], tricks: null };
-const FIRST = { bids: [1, 0, 1], tricks: [1, 0, 0] };
-const CORRECTED = { bids: [1, 1, 0], tricks: [0, 1, 0] };
-const SECOND = { bids: [2, 0, 1], tricks: [2, 0, 0] };
-const bidsOnly = (...bids) => ({ bids, tricks: null });
+const BLANK = { bids: [null, null, null], tricks: null, out: [] };
+const FIRST = { bids: [1, 0, 1], tricks: [1, 0, 0], out: [] };
+const CORRECTED = { bids: [1, 1, 0], tricks: [0, 1, 0], out: [] };
+const SECOND = { bids: [2, 0, 1], tricks: [2, 0, 0], out: [] };
+const bidsOnly = (...bids) => ({ bids, tricks: null, out: [] });
 
 /** Requests that the test has yet to answer. */
 let requests;
@@ -38,7 +38,15 @@ function padWith(lines, more = {}) {
     version: 1,
     status: "playing",
     names: ["Ada", "Bo", "Cy"],
+    seats: [11, 12, 13],
+    head_starts: [0, 0, 0],
     deals: [1, 2].map((number) => ({ number, cards: number })),
+    due: [0, 1],
+    sizes: [
+      [1, 1, 1, 1],
+      [2, 2, 2, 2],
+    ],
+    barred: [],
     points: [
       [10, 0, 0],
       [0, 11, 0],
@@ -67,16 +75,41 @@ async function answer(status, body) {
   return request;
 }
 
-const totals = (ledger) => ledger.sheet.map((scores) => scores.map((score) => score.total));
+const totals = (ledger) => ledger.sheet.map(({ scores }) => scores.map((score) => score.total));
 
 test("entries count at once, and a correction carries through the totals", () => {
   const { ledger } = open();
   ledger.enter(1, FIRST);
-  assert.equal(ledger.dealInHand.number, 2);
+  assert.equal(ledger.roundInHand, 2);
   ledger.enter(2, SECOND);
-  assert.deepEqual([totals(ledger).at(-1), ledger.dealInHand], [[23, 20, 0], null]);
+  assert.deepEqual([totals(ledger).at(-1), ledger.roundInHand], [[23, 20, 0], null]);
   ledger.enter(1, CORRECTED);
   assert.deepEqual(totals(ledger).at(-1), [12, 21, 10]);
+});
+
+test("someone who sits out keeps their total, and stays out of the next round", () => {
+  const { ledger } = open();
+  ledger.enter(1, { bids: [1, null, 1], tricks: [1, 0, 0], out: [1] });
+  assert.deepEqual(totals(ledger), [[11, 0, 0]]);
+  assert.deepEqual(ledger.lines[1].out, [1]);
+});
+
+test("someone who joined after an unsent entry sat it out, and has their head start from the next", () => {
+  open().ledger.enter(1, FIRST);
+  const blank = { bids: [null, null, null, null], tricks: null, out: [] };
+  const joined = { names: ["Ada", "Di", "Bo", "Cy"], seats: [11, 14, 12, 13], head_starts: [0, 5, 0, 0] };
+  const { ledger } = open(padWith([blank, blank], joined));
+  ledger.enter(2, { bids: [2, 0, 0, 1], tricks: [2, 0, 0, 0], out: [] });
+  assert.deepEqual(totals(ledger), [
+    [11, 0, 10, 0],
+    [23, 15, 20, 0],
+  ]);
+});
+
+test("an entry that an older page left unsent still counts", () => {
+  const { bids, tricks } = FIRST;
+  new Outbox("1", PATH).add({ round: 1, line: { bids, tricks }, was: { bids: BLANK.bids, tricks: null } });
+  assert.deepEqual(totals(open().ledger), [[11, 10, 0]]);
 });
 
 test("entries go one at a time and in order, and then the pad is read", async () => {
