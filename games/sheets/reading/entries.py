@@ -20,6 +20,7 @@ LABELS = (Meaning.DATE, Meaning.GAME, Meaning.ROUND, Meaning.CARDS)
 # Looked up once, since an enum's attributes are slow and these are used for every row.
 DATE, TIME, GAME, PLAYER, ROUND = Meaning.DATE, Meaning.TIME, Meaning.GAME, Meaning.PLAYER, Meaning.ROUND
 MARKS, BOT, MADE, MISSED = Meaning.MARKS, Meaning.BOT, Meaning.MADE, Meaning.MISSED
+DITTO = '"'
 ABOUT_THE_GAME = (Meaning.RULES, Meaning.LENGTH)
 
 
@@ -37,6 +38,8 @@ class Person(Struct, frozen=True):
 
 
 class Entry(Struct, gc=False):
+    """One player's figures in one row."""
+
     row: int
     columns: Columns
     person: Person
@@ -97,10 +100,13 @@ class BlockReader:
         self.unscored: list[int] = []  # Rows that have a name and no score.
         self.sums: list[int] = []  # Rows with no label that add up those above.
         self._people: dict[tuple[str, str], Person] = {}
-        self._labels = [plan.shared[meaning] for meaning in LABELS if meaning in plan.shared]
+        self._label_columns = [plan.shared[meaning] for meaning in LABELS if meaning in plan.shared]
         # A meaning with no column points at the blank cell that is added to the end of each row.
-        self._figures = [[strip.columns.get(meaning, -1) for meaning in FIGURES] for strip in plan.strips]
-        self._sums = self._scores = [0] * len(plan.strips)
+        self._figure_columns = [
+            [strip.columns.get(meaning, -1) for meaning in FIGURES] for strip in plan.strips
+        ]
+        self._running_sums = [0] * len(plan.strips)
+        self._last_scores = [0] * len(plan.strips)
         self._date: dt.date | Fault = Fault(block.row, NO_COLUMN, "")
         self._date_text = self._game = self._round = self._clock = ""
         self._time: dt.time | None = None
@@ -123,7 +129,7 @@ class BlockReader:
         name = texts[self.plan.shared.get(PLAYER, -1)]
         if name and plain(name) in vocabulary.SUMMARIES:
             return True
-        for column in self._labels:
+        for column in self._label_columns:
             if column != self.plan.shared.get(GAME) and cells.is_summary(texts[column]):
                 return not dates.readings(texts[column])
         # A game may be called the final, and a player may have Best for a surname.
@@ -134,12 +140,12 @@ class BlockReader:
         plan, shared = self.plan, self.plan.shared
         filled = [
             (strip, columns)
-            for strip, columns in zip(plan.strips, self._figures, strict=True)
+            for strip, columns in zip(plan.strips, self._figure_columns, strict=True)
             if not all(cells.is_blank(texts[column]) for column in columns[1:])
         ]
         date, name = texts[shared.get(DATE, -1)], texts[shared.get(PLAYER, -1)]
-        has_figures = filled and any(cells.figure(text) is not None for text in reversed(texts))
-        if not has_figures and not (filled and (dates.readings(date) or _is_name(name))):
+        has_a_figure = any(cells.figure(text) is not None for text in reversed(texts))
+        if not filled or not (has_a_figure or dates.readings(date) or _is_name(name)):
             self._read_aside(number, texts)
             return False
         if PLAYER not in shared and self._is_sum(number, texts):
@@ -166,32 +172,39 @@ class BlockReader:
         """Whether a row with no label adds up those above it or, on paper, repeats the last totals."""
         plan = self.plan
         scores = [
-            int(cells.figure(texts[score]) or 0) for _cards, _bid, _tricks, score, _total in self._figures
+            int(cells.figure(texts[score]) or 0)
+            for _cards, _bid, _tricks, score, _total in self._figure_columns
         ]
-        labels = self._labels + [bid for _cards, bid, *_rest in self._figures]
-        if self._labels and all(cells.is_blank(texts[column]) for column in labels):
-            is_repeat = scores == self._scores
-            if (plan.has_rounds and is_repeat) or (scores == self._sums and self._sums != self._scores):
+        labels = self._label_columns + [bid for _cards, bid, *_rest in self._figure_columns]
+        if self._label_columns and all(cells.is_blank(texts[column]) for column in labels):
+            repeats = scores == self._last_scores
+            adds_up = scores == self._running_sums and not repeats
+            if adds_up or (repeats and plan.has_rounds):
                 self.sums.append(number)
                 return True
         if plan.kind is Kind.WIDE and DATE in plan.shared and cells.is_blank(texts[plan.shared[DATE]]):
             self.undated.append(number)
-        self._scores = scores
-        self._sums = [before + score for before, score in zip(self._sums, scores, strict=True)]
+        self._last_scores = scores
+        self._running_sums = [
+            before + score for before, score in zip(self._running_sums, scores, strict=True)
+        ]
         return False
 
     def _read_labels(self, number: int, texts: list[str]) -> None:
+        """Takes the row's date, time, game and round, for itself and the rows below."""
         shared = self.plan.shared
         date, clock = texts[shared.get(DATE, -1)], texts[shared.get(TIME, -1)]
         if date != self._date_text or self.plan.kind is Kind.WIDE:
-            if not cells.is_blank(date) and date.strip() != '"':
+            if not cells.is_blank(date) and date.strip() != DITTO:
                 self._set_date(date, number, shared[DATE])
             elif DATE in shared and not self._date_text:
                 self._date = Fault(number, shared[DATE], _("The date is missing."))
-        if (clock := clock or date) and clock != self._clock:
-            self._clock, time = clock, dates.time_in(clock) or dates.time_in(date)
-            self._part += time != self._time
-            self._time = time
+        clock = clock or date
+        if clock and clock != self._clock:
+            time = dates.time_in(clock) or dates.time_in(date)
+            if time != self._time:
+                self._part += 1
+            self._clock, self._time = clock, time
         if game := texts[shared.get(GAME, -1)].strip():
             self._game = cells.label(game)
         if label := texts[shared.get(ROUND, -1)].strip():

@@ -14,6 +14,7 @@ LEFT_OUT = "none"
 SCORES = (Meaning.SCORE, Meaning.TOTAL)
 PER_PLAYER = (Meaning.BID, Meaning.TRICKS, Meaning.MADE, Meaning.MISSED, *SCORES)
 _WHEN = (Meaning.DATE, Meaning.TIME, Meaning.GAME)
+_ROUND_LABELS = (Meaning.ROUND, Meaning.CARDS)
 _PEOPLE = (Meaning.PLAYER, Meaning.MARKS, Meaning.BOT, Meaning.RULES)
 MEANINGS = {
     Kind.WIDE: (*_WHEN, Meaning.SCORE, Meaning.PLAYER),
@@ -27,6 +28,8 @@ SEAT_NUMBER = re.compile(r"\b(?:p|player|jugador|joueur|spieler) ?\d+|\d+(?:st|n
 
 
 class Guesser:
+    """`known` holds each column's meaning where its heading and cells settle it, whatever the layout."""
+
     def __init__(self, table: Table) -> None:
         self.table = table
         self.columns = range(table.width)
@@ -37,6 +40,7 @@ class Guesser:
         self._find_cards()
 
     def _is_numeric(self, column: int) -> bool:
+        """Whether at least half of its filled cells are figures."""
         return 0 < len(self.filled[column]) <= 2 * len(self.figures[column])
 
     def _mostly_dates(self, column: int) -> bool:
@@ -51,17 +55,18 @@ class Guesser:
         if plain(heading) == "note" and all(map(SHORTENED.search, texts)):
             return Meaning.LENGTH
         if meaning in (Meaning.MADE, Meaning.MISSED):
-            if max(self.figures[column], default=0) > 1:
+            if max(self.figures[column], default=0) > 1:  # A count, and not a yes or no.
                 return Meaning.TRICKS if plain(heading) == "made" else None
             says = any(cells.was_made(text, yes_means=True) is not None for text in texts)
             return meaning if says else Meaning.IGNORED
-        if meaning is Meaning.PLAYER and self._is_numeric(column) and not self._is_ours():
+        if meaning is Meaning.PLAYER and self._is_numeric(column) and not self._is_one_games_csv():
             return Meaning.IGNORED  # A count of players, or their numbers.
         if meaning is Meaning.TRICKS and not self.figures[column]:
             return Meaning.IGNORED
         return meaning
 
-    def _is_ours(self) -> bool:
+    def _is_one_games_csv(self) -> bool:
+        """Whether this is a scoreboard's own download, in which a name may well be a number."""
         return {"player", "taken", "points", "total"} <= set(map(plain, self.table.headings))
 
     def _find_date(self) -> None:
@@ -82,6 +87,7 @@ class Guesser:
                 self.known[column] = Meaning.CARDS
 
     def _unknown(self, *, numeric: bool) -> list[int]:
+        """The columns of figures, or of words, whose meaning isn't known."""
         return [c for c in self.columns if self.known[c] is None and self._is_numeric(c) == numeric]
 
     def _compound(self, column: int) -> Meaning | None:
@@ -102,49 +108,78 @@ class Guesser:
         ]
         return found if len(found) > 1 else []
 
+    def _has(self, *meanings: Meaning) -> int:
+        """How many columns are known to have one of these meanings."""
+        return sum(meaning in meanings for meaning in self.known)
+
     def kind(self) -> str | None:
-        has = Counter(self.known)
-        compound = Counter(map(self._compound, self.columns))
-        has_scores = has[Meaning.SCORE] or has[Meaning.TOTAL]
-        in_rounds = has[Meaning.ROUND] or has[Meaning.CARDS]
+        """The table's layout, or LEFT_OUT if it holds no games. The surest signs are tried first."""
+        headings = self.table.headings
         if self.table.grid.hidden:
             return LEFT_OUT
-        if exported.is_export(self.table.headings):
+        if exported.is_export(headings):
             return Kind.ROUNDS
-        if sum(bool(dates.readings(heading)) for heading in self.table.headings) > 1:
+        if sum(bool(dates.readings(heading)) for heading in headings) > 1:
             return Kind.TURNED
-        if not has[Meaning.DATE] and not vocabulary.STANDINGS.isdisjoint(map(plain, self.table.headings)):
+        if not self._has(Meaning.DATE) and not vocabulary.STANDINGS.isdisjoint(map(plain, headings)):
             return LEFT_OUT
-        if self._names_before_scores() and not in_rounds:
+        if self._names_before_scores() and not self._has(*_ROUND_LABELS):
             return Kind.WIDE
-        unknown = len(self._unknown(numeric=True))
-        has_names = has[Meaning.PLAYER] or (has_scores == 1 and self._unknown(numeric=False) and not unknown)
-        if has_names and (
-            has[Meaning.SCORE] or has[Meaning.BID] or (unknown < 2 and (unknown or has_scores))
-        ):
-            if in_rounds and (has[Meaning.BID] or has[Meaning.TRICKS]):
-                return Kind.ROUNDS
-            if has[Meaning.ROUND] and (has[Meaning.CARDS] or has[Meaning.GAME]):
-                return Kind.ROUNDS
-            return None if in_rounds or has[Meaning.BID] else Kind.LONG
-        if has[Meaning.BID] + compound[Meaning.BID] > 1:
+        if self._has_column_of_names() and self._has_figures_of_one_player():
+            return self._kind_with_names_down()
+        if self._has(Meaning.BID) + list(map(self._compound, self.columns)).count(Meaning.BID) > 1:
             return Kind.PAPER
-        if unknown < 2 and has[Meaning.SCORE] < 2:
-            # With a needed column missing, it is better to say which than to leave the table out.
-            if has[Meaning.BID]:
-                return Kind.ROUNDS
-            if has[Meaning.GAME] and (has_scores or has_names):
-                return Kind.LONG
-            may_be_a_list = has[Meaning.DATE] and has[Meaning.GAME] and self._unknown(numeric=False)
-            return None if may_be_a_list and unknown else LEFT_OUT
-        if not in_rounds:
+        if len(self._unknown(numeric=True)) > 1 or self._has(Meaning.SCORE) > 1:
+            return self._kind_with_players_across()
+        return self._kind_with_a_column_missing()
+
+    def _has_column_of_names(self) -> bool:
+        if self._has(Meaning.PLAYER):
+            return True
+        scores = self._has(Meaning.SCORE) or self._has(Meaning.TOTAL)
+        # Beside a single column of scores, any column of words will do.
+        return scores == 1 and bool(self._unknown(numeric=False)) and not self._unknown(numeric=True)
+
+    def _has_figures_of_one_player(self) -> bool:
+        if self._has(Meaning.SCORE, Meaning.BID):
+            return True
+        unknown = len(self._unknown(numeric=True))
+        return unknown == 1 or (unknown == 0 and self._has(Meaning.TOTAL) > 0)
+
+    def _numbers_its_rounds(self) -> bool:
+        """A column headed Round may number the games, unless there are cards or games beside it."""
+        return bool(self._has(Meaning.ROUND) and self._has(Meaning.CARDS, Meaning.GAME))
+
+    def _kind_with_names_down(self) -> Kind | None:
+        in_rounds = self._has(*_ROUND_LABELS)
+        if self._numbers_its_rounds() or (in_rounds and self._has(Meaning.BID, Meaning.TRICKS)):
+            return Kind.ROUNDS
+        return None if in_rounds or self._has(Meaning.BID) else Kind.LONG
+
+    def _kind_with_players_across(self) -> Kind | None:
+        if not self._has(*_ROUND_LABELS):
             return Kind.WIDE
-        if not has[Meaning.DATE] or (has[Meaning.ROUND] and (has[Meaning.CARDS] or has[Meaning.GAME])):
+        if not self._has(Meaning.DATE) or self._numbers_its_rounds():
             return Kind.PAPER
         days = self.table.top(self.known.index(Meaning.DATE))
-        return Kind.WIDE if len(set(days)) == len(self.table.sample) else None
+        has_a_day_each = len(set(days)) == len(self.table.sample)
+        return Kind.WIDE if has_a_day_each else None
+
+    def _kind_with_a_column_missing(self) -> str | None:
+        """It is better to name a layout, and then the column that it lacks, than to leave the table out."""
+        if self._has(Meaning.BID):
+            return Kind.ROUNDS
+        if not self._has(Meaning.GAME):
+            return LEFT_OUT
+        if self._has(Meaning.PLAYER, *SCORES):
+            return Kind.LONG
+        may_be_games = (
+            self._has(Meaning.DATE) and self._unknown(numeric=False) and self._unknown(numeric=True)
+        )
+        return None if may_be_games else LEFT_OUT
 
     def meanings(self, kind: Kind) -> list[Meaning | None]:
+        """What each column means in this layout. If two claim a meaning that takes one, both are unclear."""
         if kind is Kind.TURNED:
             return self._turned()
         guesses: list[Meaning | None]
@@ -164,6 +199,7 @@ class Guesser:
         return [None if meaning in rivals else meaning for meaning in guesses]
 
     def _turned(self) -> list[Meaning | None]:
+        """For the layout with a row for each player, and a date over each column of scores."""
         names = [c for c in self.columns if self.known[c] is Meaning.PLAYER] or self._unknown(numeric=False)
         guesses: list[Meaning | None] = [Meaning.IGNORED for _column in self.columns]
         for column in self._unknown(numeric=True):
@@ -173,6 +209,7 @@ class Guesser:
         return [Meaning.SCORE if dates.readings(self.table.heading(c)) else guesses[c] for c in self.columns]
 
     def _in_pairs(self, names: list[int]) -> list[Meaning | None]:
+        """For rows in which each name is followed by its score."""
         guesses: list[Meaning | None] = [m if m in _WHEN else Meaning.IGNORED for m in self.known]
         for column in self._unknown(numeric=True):
             guesses[column] = None
@@ -220,6 +257,7 @@ class Guesser:
         return guesses
 
     def _player_or_not(self, column: int) -> Meaning | None:
+        """SCORE if the column looks like the scores of whoever its heading names."""
         heading, figures = self.table.heading(column), self.figures[column]
         if not figures:
             return Meaning.IGNORED
