@@ -9,10 +9,9 @@ from tests.helpers import gather, play_to_end
 from tests.pad.sheets import start_pad
 
 FITS = "() => document.documentElement.scrollWidth <= innerWidth"
-LINES = """(cell) => {
-  const range = new Range();
-  range.selectNode(document.createTreeWalker(cell, NodeFilter.SHOW_TEXT).nextNode());
-  return range.getClientRects().length;
+LINES_OF_NAME = """(name) => {
+  const names = [...document.querySelectorAll("#players th [translate]")];
+  return names.find((each) => each.textContent === name).getClientRects().length;
 }"""
 LISTEN = "speechSynthesis.speak = ({text, lang}) => text && (window.spokenIn = lang)"
 
@@ -63,5 +62,6 @@ def test_a_pad_in_large_print_leaves_room_for_a_name(person, ada):
     for language in "es", "fr", "de":
         User.objects.update(language=language, large_print=True)
         keeper = person(ada, size=PHONE).visit(f"/games/{code}/pad/")
-        assert keeper.page.locator("#players th", has_text="Grandpa").evaluate(LINES) == 1, language
+        keeper.sees("Grandpa")
+        assert keeper.run(LINES_OF_NAME, "Grandpa") == 1, language
         assert keeper.run(FITS)
