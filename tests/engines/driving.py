@@ -5,7 +5,12 @@ import shutil
 from pathlib import Path
 
 from selenium import webdriver
-from selenium.common import JavascriptException, NoSuchElementException, StaleElementReferenceException
+from selenium.common import (
+    ElementClickInterceptedException,
+    JavascriptException,
+    NoSuchElementException,
+    StaleElementReferenceException,
+)
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -115,7 +120,7 @@ class Person:
         return self._wait(lambda: self.driver.find_element(By.CSS_SELECTOR, selector), selector)
 
     def click(self, selector):
-        """Looks again if a live page redraws the element first."""
+        """Looks again if a live page redraws the element first, or it is still on its way to its place."""
         self._wait(lambda: self.driver.find_element(By.CSS_SELECTOR, selector).click() or True, selector)
 
     def sees(self, text):
@@ -131,6 +136,11 @@ class Person:
         self.driver.save_screenshot(path)  # The whole window: WebKit blacks out part of a single element.
 
     def _wait(self, condition, what):
-        changing = (JavascriptException, NoSuchElementException, StaleElementReferenceException)
+        changing = (
+            ElementClickInterceptedException,
+            JavascriptException,
+            NoSuchElementException,
+            StaleElementReferenceException,
+        )
         wait = WebDriverWait(self.driver, 60, poll_frequency=0.05, ignored_exceptions=changing)
         return wait.until(lambda _: condition(), f"{self.driver.name} never showed {what}")

@@ -3,6 +3,8 @@ from games.selectors.tables import get_table
 from tests.browser.driving import CHOICES
 from tests.helpers import gather
 
+LAND_THE_CARDS = "() => document.getAnimations().forEach((animation) => animation.finish())"
+
 
 def test_one_player_in_each_engine_goes_from_the_invitation_to_the_final_scores(person, ada, photograph):
     code = gather(ada, house=HouseRules(order=Order.DOWN, largest_hand=3))
@@ -27,6 +29,7 @@ def test_one_player_in_each_engine_goes_from_the_invitation_to_the_final_scores(
     while not (table := get_table(code)).is_over:
         mover = people[table.to_move.name]
         mover.reaches(table.step)
+        mover.run(LAND_THE_CARDS)  # Or the click could meet one that is still being dealt.
         mover.click(CHOICES)
         mover.find(f'#stage:not([data-step="{table.step}"]), #result')
 
