@@ -53,7 +53,7 @@ def save(path: Path) -> None:
         else:
             # A connection of its own, because a restore's is in the middle of a transaction.
             with site.wrap_database_errors, closing(sqlite3.connect(site.settings_dict["NAME"])) as reader:
-                # Forcing the passing copy onto the disk would keep moves waiting for their own turn at it.
+                # Forcing the whole copy onto the disk at once would keep moves waiting.
                 reader.execute("PRAGMA synchronous=OFF")
                 reader.execute("VACUUM INTO ?", [str(file)])
         archive.pack(file, path)

@@ -3,21 +3,19 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from django.conf import settings
 from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper as Database
 from django.db.utils import ConnectionHandler
 
 from sevenup.environment import SQLITE_FILE
+from sevenup.scratch import scratch_folder
 
 
 @contextmanager
 def scratch_database() -> Iterator[tuple[Database, Path]]:
-    # In the data directory, since the system's temporary one is often small, or in memory.
-    with TemporaryDirectory(prefix="scratch-", dir=settings.DATA_DIR) as folder:
-        path = Path(folder, SQLITE_FILE)
+    with scratch_folder() as folder:
+        path = folder / SQLITE_FILE
         options = {"init_command": "PRAGMA synchronous=OFF"}
         config = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
         database = ConnectionHandler({"default": config})["default"]

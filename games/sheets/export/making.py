@@ -1,13 +1,11 @@
 """Makes an export's file. It only reads the database, and a large one gets a process of its own."""
 
 import os
-import tempfile
 import threading
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
-from django.conf import settings
 from django.db import connection
 from django.utils.translation import gettext as _
 
@@ -16,6 +14,7 @@ from games.sheets.export.files import FORMATS
 from games.sheets.export.rows import games_as_rows
 from games.sheets.export.selection import Selection
 from sevenup import limits
+from sevenup.scratch import scratch_folder
 
 MOST_GAMES_ON_A_THREAD = 50
 SECONDS_TO_WAIT = 60  # For the large export before this one.
@@ -27,9 +26,8 @@ _one_large_export = threading.Lock()
 
 def pieces(selection: Selection, extension: str) -> Iterator[bytes]:
     """The file's bytes. `extension` is one of FORMATS."""
-    # The daily tidying deletes a folder with this prefix that a killed server left behind.
-    with tempfile.TemporaryDirectory(prefix="scratch-", dir=settings.DATA_DIR) as folder:
-        path = Path(folder, f"games.{extension}")
+    with scratch_folder() as folder:
+        path = folder / f"games.{extension}"
         is_large = selection.game_ids()[MOST_GAMES_ON_A_THREAD:].exists()
         if is_large and not connection.in_atomic_block:  # No other process could see an open transaction.
             _write_apart(path, selection)
