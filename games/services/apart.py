@@ -1,11 +1,13 @@
 """Runs heavy Python in a process of its own. On a thread it would take the interpreter from the tables."""
 
+import gc
 import multiprocessing
 import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import django
+from django.conf import settings
 from django.db import connections
 from django.utils.module_loading import import_string
 
@@ -86,9 +88,18 @@ def _end_kept() -> None:
         helper.end()
 
 
+def _set_up_django() -> None:
+    """Someone is waiting, and these two savings nearly halve the time that it takes."""
+    settings.INSTALLED_APPS = [app for app in settings.INSTALLED_APPS if app != "daphne"]
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()
+
+
 def _serve(pipe: Any) -> None:
     worker.prepare(niceness=0)  # It may take the write lock, and mustn't be starved while it has it.
-    django.setup()
+    _set_up_django()
     while True:
         try:
             path, arguments = pipe.recv()

@@ -18,9 +18,10 @@ from games.models import Game
 
 T = TypeVar("T")
 
-SHORT = 0.02  # Seconds of work in one transaction.
-REST = 0.03  # A writer that SQLite has kept waiting that long tries again within 25 ms,
-LONGEST_REST = 0.12  # and any writer within 100 ms.
+SHORT = 0.04  # Seconds of work in one transaction.
+# A writer that SQLite keeps waiting tries again every 25 ms at most, and after 0.1 s every 100 ms at most.
+LONG = 0.1
+REST, LONG_REST = 0.03, 0.12
 
 
 def lock_games(games: QuerySet[Game]) -> list[int]:
@@ -53,7 +54,7 @@ def in_short_transactions(items: Iterable[T], write: Callable[[T], object]) -> N
             while waiting and time.monotonic() - began < SHORT:
                 write(waiting.popleft())
         if waiting:
-            _rest(since=began)
+            rest(since=began)
 
 
 def one_at_a_time(items: Iterable[T], write: Callable[[T], object]) -> None:
@@ -62,9 +63,10 @@ def one_at_a_time(items: Iterable[T], write: Callable[[T], object]) -> None:
         began = time.monotonic()
         with transaction.atomic():
             write(item)
-        _rest(since=began)
+        rest(since=began)
 
 
-def _rest(*, since: float) -> None:
+def rest(*, since: float) -> None:
+    """Lets in every writer that a transaction begun at that moment may have kept waiting."""
     if not connection.in_atomic_block:  # A caller's own transaction would keep the lock meanwhile.
-        time.sleep(max(REST, min(LONGEST_REST, time.monotonic() - since)))
+        time.sleep(REST if time.monotonic() - since < LONG else LONG_REST)
