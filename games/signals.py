@@ -12,6 +12,10 @@ pad_repeated = Signal()
 merging = Signal()  # With `duplicate` and `into`.
 deleting = Signal()  # With `user`.
 
+# Sent with some `seats` of an account that is being deleted, just before they lose their user, and with a
+# random `mark` that is the same for all of that account's.
+giving_up_seats = Signal()
+
 # Sent with `user`. A receiver returns a dict of sections for the download of their data.
 data_wanted = Signal()
 

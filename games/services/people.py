@@ -1,26 +1,46 @@
 """Deleting and merging accounts, with all that they hold at the tables."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import replace
 
 from django.db import transaction
-from django.db.models import Case, Q, QuerySet, Value, When
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.services import users
-from games import refusals, rules, signals
-from games.models import Game, Kind, Seat, labels
-from games.services import changes, lobby, locks, merging, pads, play, recounts, saved_seats, take_backs
+from games import refusals, signals
+from games.models import Game, Kind, Seat
+from games.models.game import new_code
+from games.services import (
+    changes,
+    forgetting,
+    lobby,
+    locks,
+    merging,
+    pads,
+    play,
+    recounts,
+    saved_seats,
+    take_backs,
+)
 from games.table.state import Table
 
 
-@transaction.atomic
 def delete_account(*, user: User) -> None:
     """Deletes an account.
 
     Their seats stay, under an anonymous name, so that other people's scoreboards are whole.
     """
+    mark = new_code()
+    if not users.is_last_admin(user):  # Who is refused below, and mustn't lose a game first.
+        forgetting.leave_old_games(user, mark=mark)
+    _delete_the_rest(user, mark)
+
+
+@transaction.atomic
+def _delete_the_rest(user: User, mark: str) -> None:
     signals.deleting.send(sender=User, user=user)
     game_ids = _lock_for_removal(user)
     if users.is_last_admin(user):
@@ -28,12 +48,7 @@ def delete_account(*, user: User) -> None:
     for code in user.seats.filter(game__status=Game.Status.LOBBY).values_list("game__code", flat=True):
         lobby.leave(code=code, user_id=user.pk)
     saved_seats.forget(user)
-    recounts.ask_for_opponents(user.pk)
-    anonymous = (
-        When(position=position, then=Value(labels.of_former_player(position)))
-        for position in range(rules.MAX_REAL_SEATS)
-    )
-    user.seats.update(user=None, label=Case(*anonymous), minded=False, present_until=None)
+    forgetting.give_up_seats(user, Game.objects.filter(pk__in=game_ids), mark=mark)
     # With no keeper, nobody vouches for their pads' offers.
     Seat.objects.filter(game__host=user).exclude(invited=None).update(invited=None)
     users.erase(user)
@@ -42,7 +57,10 @@ def delete_account(*, user: User) -> None:
 
 def delete_accounts(doomed: Iterable[User]) -> None:
     """Deletes them one at a time, letting moves in between. A refusal spares that one and the rest."""
-    locks.one_at_a_time(doomed, lambda user: delete_account(user=user))
+    for user in doomed:
+        began = time.monotonic()
+        delete_account(user=user)
+        locks.rest(since=began)
 
 
 def merge(*, duplicate: User, into: User) -> None:
@@ -78,7 +96,7 @@ def _merge_the_rest(duplicate: User, into: User) -> None:
         account.refresh_from_db()
     _require_mergeable(duplicate, into)  # Again, now that nothing can change.
     duplicate.seats.filter(game__seats__user=into, game__status=Game.Status.CANCELLED).delete()
-    recounts.ask_for_opponents(duplicate.pk, heir_id=into.pk)
+    recounts.ask_for_opponents(duplicate.pk, seats=duplicate.seats.all(), heir_id=into.pk)
     duplicate.seats.update(user=into, present_until=None)
     duplicate.invitations.exclude(game__seats__invited=into).update(invited=into)
     into.invitations.filter(game__seats__user=into).update(invited=None)

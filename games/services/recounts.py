@@ -35,19 +35,19 @@ def ask_for(games: QuerySet[Game], *, since: datetime | None = None, also: int |
     ask(whom_it_changes(games, since=since, also=also))
 
 
-def ask_for_opponents(user_id: int, *, heir_id: int | None = None) -> None:
+def ask_for_opponents(user_id: int, *, seats: QuerySet[Seat], heir_id: int | None = None) -> None:
     """Asks for a recount of a user's opponents.
 
-    Call it just before a user's seats pass to an heir, or to nobody. Their opponents' totals stand.
+    Call it just before these seats of theirs pass to an heir, or to nobody. Their opponents' totals stand.
     """
-    stale = whom_it_changes(Game.objects.filter(seats__user=user_id))
+    stale = whom_it_changes(Game.objects.filter(pk__in=seats.values("game")))
     since = stale.pop(user_id, None)
     ask(stale, totals=False)
     if heir_id and since:
         ask({heir_id: since})
     elif since:
         # A pad's seat that hasn't been rated becomes a bare name, so its game may stop being a contest.
-        unrated = Seat.objects.with_real_cards().filter(user=user_id, skill_before__isnull=True)
+        unrated = Seat.objects.with_real_cards().filter(pk__in=seats.values("pk"), skill_before__isnull=True)
         ask_for(Game.objects.filter(pk__in=unrated.values("game")))
 
 

@@ -12,6 +12,7 @@ from games.models import Game, Recount, Seat, Tally
 from games.rules import HouseRules, Order
 from games.selectors.tables import get_table
 from games.services import (
+    forgetting,
     hosting,
     locks,
     merging,
@@ -134,6 +135,7 @@ def run_with(meanwhile, monkeypatch):
 def test_whatever_happens_even_during_a_recount_the_figures_end_right(db, monkeypatch, seed):
     rng = random.Random(seed)
     monkeypatch.setattr(merging, "GAMES_AT_A_TIME", 1)
+    monkeypatch.setattr(forgetting, "GAMES_AT_A_TIME", 1)
     family, is_acting = Family(rng), False
 
     def meanwhile():
@@ -189,6 +191,38 @@ def test_a_long_merge_that_is_cut_off_can_be_finished(ada, bo, cy, stranger, mon
     people.merge(duplicate=ada, into=stranger)
     assert_the_jobs_leave_what_a_full_recount_gives()
     assert Tally.objects.get(user=stranger, scope="all").totals().games == 5
+
+
+def test_a_long_deletion_that_is_cut_off_can_be_finished_and_moves_nobodys_rating(ada, bo, cy, monkeypatch):
+    for day in range(5):
+        stored({ada: 10 * day, bo: 25, cy: 15}, day=day)
+    monkeypatch.setattr(forgetting, "GAMES_AT_A_TIME", 2)
+    ratings = Seat.objects.order_by("pk").values_list("rating", flat=True)
+    before = list(ratings.all())
+
+    def kill(**kwargs):
+        raise Killed
+
+    with monkeypatch.context() as patch:
+        patch.setattr(signals.deleting, "send", kill)
+        with pytest.raises(Killed):
+            people.delete_account(user=ada)
+    assert sorted(ada.seats.values_list("score", flat=True)) == [0, 10]
+    jobs.run_due()
+
+    people.delete_account(user=ada)
+    assert_the_jobs_leave_what_a_full_recount_gives()
+    assert list(ratings.all()) == before
+    assert Seat.objects.filter(user=None, label="Former player 1").count() == 5
+
+
+def test_the_only_admin_loses_no_game_by_trying_to_leave(staff, bo, cy, monkeypatch):
+    for day in range(3):
+        stored({staff: 10, bo: 25, cy: 15}, day=day)
+    monkeypatch.setattr(forgetting, "GAMES_AT_A_TIME", 1)
+    with pytest.raises(refusals.Refusal, match="only admin"):
+        people.delete_account(user=staff)
+    assert staff.seats.count() == 3
 
 
 @pytest.mark.parametrize("moment", range(12))

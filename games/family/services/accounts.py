@@ -3,6 +3,7 @@
 The core holds, or is about to take, locks on games and users. So a family's games are told after the commit.
 """
 
+import time
 from contextlib import suppress
 from functools import partial
 
@@ -13,7 +14,7 @@ from games.family.models import Family, Member
 from games.family.selectors import families
 from games.family.services import changes as family_changes
 from games.models import Game
-from games.services import changes
+from games.services import changes, locks
 
 # Of two merged accounts' places in one family, the earlier in this list is kept.
 PRECEDENCE = [Member.Status.MEMBER, Member.Status.REMOVED, Member.Status.ASKING, Member.Status.LEFT]
@@ -30,7 +31,7 @@ def merge(*, duplicate: User, into: User) -> None:
             kept.save()
         else:
             family.members.filter(pk=given.pk).update(user=into)
-        transaction.on_commit(partial(_refresh, family.code))
+        _refresh_afterwards(family.code)
 
 
 def forget(*, user: User) -> None:
@@ -42,7 +43,7 @@ def forget(*, user: User) -> None:
         family.members.filter(user=user).update(status=Member.Status.LEFT, is_organiser=False)
         if family.members.filter(status=Member.Status.MEMBER).exists():
             family_changes.keep_an_organiser(family)
-            transaction.on_commit(partial(_refresh, family.code))
+            _refresh_afterwards(family.code)
         else:
             game_ids = list(families.games_of(family).values_list("pk", flat=True))
             transaction.on_commit(partial(changes.touch, Game.objects.filter(pk__in=game_ids)))
@@ -52,7 +53,7 @@ def forget(*, user: User) -> None:
 def show_change(*, user: User) -> None:
     """Follows a new name, a deactivation or a reactivation."""
     for code in user.memberships.values_list("family__code", flat=True):
-        transaction.on_commit(partial(_refresh, code))
+        _refresh_afterwards(code)
 
 
 def _lock_families_of(user: User) -> list[Family]:
@@ -60,7 +61,12 @@ def _lock_families_of(user: User) -> list[Family]:
     return list(theirs.order_by("pk").select_for_update(no_key=True))
 
 
-def _refresh(code: str) -> None:
+def _refresh_afterwards(code: str) -> None:
+    transaction.on_commit(partial(_refresh, code, asked_at=time.monotonic()))
+
+
+def _refresh(code: str, *, asked_at: float) -> None:
+    locks.rest(since=asked_at)  # Or a move would wait out both transactions.
     with suppress(Family.DoesNotExist), family_changes.locked(code) as family:
         family_changes.keep_an_organiser(family)
         family_changes.show_members_to_games(family)
