@@ -11,6 +11,8 @@ from typing import ParamSpec, TypeVar
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone, translation
 
+from games.live import write_lock
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -34,7 +36,10 @@ def _call(work: Callable[[], T], language: str) -> T:
     global _failed_at
     try:
         translation.activate(language)
-        return work()
+        if connection.vendor != "sqlite":
+            return work()
+        with connection.execute_wrapper(write_lock.ask_often):
+            return work()
     except OUTAGE:
         _failed_at = time.monotonic()
         raise
