@@ -7,12 +7,13 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from sevenup import environment
+from sevenup import collector, environment
 from sevenup.sharing import option as share_option
 from sevenup.sharing.tailscale import CannotShare
 
 
 def main() -> None:
+    collector.collect_rarely()
     settings = os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sevenup.settings")
     try:
         if sys.argv[1:2] == ["serve"]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import logging
 import sys
 from collections.abc import Callable
@@ -16,7 +15,7 @@ from django.core.management import CommandError
 
 from games.jobs import runner
 from games.live import runtime
-from sevenup import backpressure
+from sevenup import backpressure, collector
 from sevenup.bounded_request import BoundedRequest
 
 logger = logging.getLogger(__name__)
@@ -130,7 +129,7 @@ def run(*, host: str, port: int, on_ready: Callable[[int], None]) -> None:
         runtime.current()
         runner.start()
         on_ready(server.listening_addresses[0][1])
-        gc.freeze()  # What is loaded by now stays for good, so collections needn't walk it.
+        collector.collect_little_and_often()
 
     def schedule_ready() -> None:
         # Daphne calls this before its loop runs, when a Ctrl+C would still end in a traceback.

@@ -3,6 +3,9 @@ import os
 import shutil
 import tempfile
 
+from sevenup import collector
+
+collector.collect_rarely()
 _data_dir = tempfile.mkdtemp(prefix="sevenup-test-")
 atexit.register(shutil.rmtree, _data_dir, ignore_errors=True)
 # Tests never touch the site that this shell may be set up for.
