@@ -63,3 +63,19 @@ def test_a_replay_opens_at_the_top_with_its_round_in_the_picker(person, ada, sea
     assert page.evaluate("scrollY") == 0
     link = page.get_by_role("link", name="Round 12").bounding_box()
     assert 0 <= link["x"] <= 390 - link["width"]
+
+
+def test_an_opened_part_of_a_result_is_still_open_after_a_replay(person):
+    users = UserFactory.create_batch(3)
+    code = play_to_end(start_game(*users)).code
+    page = person(users[0], size=PHONE).visit(f"/games/{code}/").page
+    page.get_by_role("heading", name="Round by round").click()
+    page.get_by_role("link", name="Replay round 7").click()
+    page.wait_for_url("**/replay/**")
+    page.go_back()
+    expect(page.locator("#highlights")).to_be_hidden()
+    expect(page.locator("#rounds")).to_be_visible()
+
+    page.get_by_role("heading", name="Round by round").click()
+    page.reload()
+    expect(page.locator("#rounds")).to_be_hidden()
