@@ -110,6 +110,14 @@ def as_names(names: Iterable[str], separator: str | None = None) -> SafeString:
 
 
 @register.filter
+def after_name(score: int | None, name: str) -> str:
+    """A score to follow a name. After "Former player 2" it is in brackets, or the two read as one number."""
+    if score is None:
+        return ""
+    return f"({score})" if name[-1:].isdigit() else str(score)
+
+
+@register.filter
 def signed(points: int) -> str:
     return f"{points:+d}"
 

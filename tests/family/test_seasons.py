@@ -1,10 +1,12 @@
 """Which games make a family's seasons, and what becomes of a champion."""
 
+import re
 from datetime import UTC, date, datetime
 
 import pytest
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from games import jobs
 from games.family.models import Member
@@ -98,6 +100,16 @@ def test_nobody_inherits_a_deleted_champions_title(family, adas_year, ada, monke
     jobs.run_due()
     assert champions(family) == {2020: ["Former player"]}
     assert standings(family, 2020) == [("Former player", 100, 3, 3), ("Bo", 50, 3, 0), ("Cy", 0, 3, 0)]
+
+
+def test_a_former_players_number_does_not_run_into_their_score(client, family, adas_year, ada, bo):
+    people.delete_account(user=ada)
+    jobs.run_due()
+    client.force_login(bo)
+    for address in reverse("family:games", args=[family.code]), reverse("history"):
+        text = strip_tags(client.get(address).text)
+        assert re.search(r"Former player \d \(\d+\)", text)
+        assert re.search(r"Cy \d+", text)
 
 
 def test_an_account_deleted_before_the_family_began_is_only_an_opponent(family, ada, bo):
