@@ -6,6 +6,8 @@ from accounts.services import users
 from games.services import hosting
 from tests.browser.driving import PHONE, SIDEWAYS
 from tests.browser.test_accessibility import violations
+from tests.factories import UserFactory
+from tests.family.families import make_family
 from tests.helpers import play_until, start_game
 
 
@@ -45,3 +47,12 @@ def test_one_tap_each_puts_him_in_his_seat_and_signing_it_out_closes_the_table(p
     hosting.set_options(code=code, by=staff.pk, call_url="", watchers_allowed=True)
     tablet.sit(code).page.locator(".door-strip").get_by_role("button", name="Grandpa").tap()
     host.sees("Grandpa is asking to come in")
+
+
+def test_a_newcomer_to_a_large_family_finds_the_way_in_on_a_phone(person):
+    family = make_family(*(UserFactory(display_name=f"Great Aunt Number {n}") for n in range(8)))
+    page = person(size=PHONE).visit(family.get_absolute_url()).page
+    way_in = page.get_by_role("link", name="I’m new")
+    expect(way_in).to_be_in_viewport()
+    way_in.click()
+    expect(page.get_by_role("button", name="Join the family")).to_be_in_viewport()
