@@ -1,16 +1,11 @@
 // Keeps a page's folded sections as I left them, and my place in the page, when a form loads it again.
 import { all, targetOf } from "./dom.js";
+import { keepAsLeft } from "./fold_memory.js";
 
 const PLACE = `place${location.pathname}`;
 
 for (const fold of /** @type {HTMLDetailsElement[]} */ (all(".folds > details"))) {
-  const key = `fold${location.pathname}${fold.id}`;
-  const kept = sessionStorage.getItem(key);
-  if (kept) fold.open = kept === "open";
-  // Not "toggle", which also fires for a fold that the server sent open.
-  fold.addEventListener("click", (event) => {
-    if (targetOf(event, "summary")) sessionStorage.setItem(key, fold.open ? "closed" : "open");
-  });
+  keepAsLeft(fold);
 }
 
 document.addEventListener("submit", (event) => {
