@@ -70,6 +70,10 @@ class Group:
     about: dict[Meaning, tuple[int, str]] = field(default_factory=dict)  # An export's row, and what it says.
 
 
+def _has_a_figure(texts: list[str]) -> bool:
+    return any(cells.figure(text) is not None for text in reversed(texts))
+
+
 def _is_name(text: str) -> bool:
     return bool(text.strip()) and meaning_of(text) is not PLAYER
 
@@ -144,8 +148,7 @@ class BlockReader:
             if not all(cells.is_blank(texts[column]) for column in columns[1:])
         ]
         date, name = texts[shared.get(DATE, -1)], texts[shared.get(PLAYER, -1)]
-        has_a_figure = any(cells.figure(text) is not None for text in reversed(texts))
-        if not filled or not (has_a_figure or dates.readings(date) or _is_name(name)):
+        if not filled or not (_has_a_figure(texts) or dates.readings(date) or _is_name(name)):
             self._read_aside(number, texts)
             return False
         if PLAYER not in shared and self._is_sum(number, texts):
