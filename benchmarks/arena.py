@@ -13,6 +13,8 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
+import numpy as np
+from numpy.typing import ArrayLike
 from scipy import stats
 from tqdm import tqdm
 
@@ -64,6 +66,11 @@ def play_set(hero: str, rival: str, seats: int, seed: int) -> tuple[float, Count
     return statistics.mean(margins), counts
 
 
+def half_width(margins: ArrayLike) -> float:
+    """Half the 95% interval of the mean. It takes a margin for each set, whose games share their deals."""
+    return float(stats.t.ppf(0.975, np.size(margins) - 1) * stats.sem(margins))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("hero", choices=PLAYERS)
@@ -82,11 +89,9 @@ def main() -> None:
         [margin for margin, _ in results],
         sum((counts for _, counts in results), Counter[str]()),
     )
-    # The games of a set share their deals, so the sets are what is independent.
-    half_width = stats.t.ppf(0.975, len(margins) - 1) * stats.sem(margins)
     print(
         f"{options.hero} against {options.rival}, {options.seats} seats, {len(seeds) * options.seats} games: "
-        f"{statistics.mean(margins):+.1f} ± {half_width:.1f}"
+        f"{statistics.mean(margins):+.1f} ± {half_width(margins):.1f}"
     )
     for player in options.hero, options.rival:
         cpu = counts[f"{player} ns"] / counts[f"{player} decisions"] / 1e6

@@ -7,13 +7,11 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-from scipy import stats
 
+from benchmarks.arena import HELD_OUT, half_width
 from games import rules
 from games.bots.engine.batch import Array, Batch, Terms
 from games.bots.engine.policy import Policy
-
-HELD_OUT = 1_000_000
 
 
 def play_sets(hero: Policy, rival: Policy, house: rules.HouseRules, seats: int, sets: int) -> Array:
@@ -44,8 +42,8 @@ def main() -> None:
     house = rules.HouseRules(bonus=options.bonus, squared=options.squared, miss=options.miss)
     sets = -(-options.games // options.seats)
     margins = play_sets(Policy.load(options.hero), Policy.load(options.rival), house, options.seats, sets)
-    half_width = stats.t.ppf(0.975, sets - 1) * stats.sem(margins)
-    print(f"{options.seats} seats, {sets * options.seats} games: {margins.mean():+.2f} ± {half_width:.2f}")
+    gain = f"{margins.mean():+.2f} ± {half_width(margins):.2f}"
+    print(f"{options.seats} seats, {sets * options.seats} games: {gain}")
 
 
 if __name__ == "__main__":
