@@ -139,10 +139,11 @@ def relay(seconds: float = 15, checkout: Path = ROOT) -> None:
 
 
 def tables(seconds: float = 40, checkout: Path = ROOT) -> None:
-    with tempfile.TemporaryDirectory() as folder, server_of(checkout, folder) as server:
-        dealt, pids = deal_on(server, 200), {"server": server.pid}
-        result = measure(dealt, [server.url], think=2, seconds=seconds, pids=pids)
-        print(f"200 tables, a move every 2 s, in {megabytes(server):.0f} MB: {result}")
+    for count in 200, 500:
+        with tempfile.TemporaryDirectory() as folder, server_of(checkout, folder) as server:
+            dealt, pids = deal_on(server, count), {"server": server.pid}
+            result = measure(dealt, [server.url], think=2, seconds=seconds, pids=pids)
+            print(f"{count} tables, a move every 2 s, in {megabytes(server):.0f} MB: {result}")
 
 
 def history(seconds: float = 15) -> None:

@@ -3,12 +3,11 @@
 .venv/bin/python -m benchmarks.relayed_call [--seconds 30]
 
 The callers are programs in another process, which send what a browser sends at most. They and the players
-connect on loopback, behind the stand-in for Tailscale, so its TLS isn't counted. It needs Caddy.
+connect on loopback, behind the stand-in for Tailscale, so its TLS isn't counted.
 """
 
 import argparse
 import json
-import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -39,7 +38,7 @@ def main() -> None:
     startup.migrate()
     users = [User.objects.create(username=f"caller{n}") for n in range(CALLERS)]
     place, cookies = f"game/{gather(*users)}", [site.cookie_of(user) for user in users]
-    tailscale = Tailscale(site.DATA_DIR / "tailscale", port=0, caddy=shutil.which("caddy"))
+    tailscale = Tailscale(site.DATA_DIR / "tailscale")
     trustme.CA().issue_cert(NAME).private_key_and_cert_chain_pem.write_to_path(tailscale.folder / "site.pem")
     server = live.new_server(PATH=str(tailscale.folder)).start("--share")
     with server, Worker() as callers, ThreadPoolExecutor() as threads:
