@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from games.bots.knowledge import Knowledge
-from games.rules import Card, Move, Phase, Play, SeatView, Suit, suit_of, winning_play
+from games.rules import DECK, Card, Move, Phase, Play, SeatView, Suit, suit_of, winning_play
 
 MOST_CARDS = 7  # The search doubles with each card, and a longer hand is hardly ever certain.
 
@@ -24,6 +24,15 @@ def certain_moves(view: SeatView) -> tuple[Move, ...]:
 def holds_trick(card: Card, view: SeatView) -> bool:
     """Whether the card would beat all that lie on the table."""
     return winning_play((*view.trick, Play(-1, card)), view.trump).card == card
+
+
+def are_equals(view: SeatView, one: Move, other: Move) -> bool:
+    """Whether two cards do the same work: one suit, and nobody else can play a card between them."""
+    if isinstance(one, int) or isinstance(other, int) or suit_of(one) != suit_of(other):
+        return False
+    low, high = sorted(map(DECK.index, (one, other)))
+    gone = (play.card for trick in view.tricks for play in trick.plays)
+    return set(DECK[low:high]) <= {*view.hand, view.trump_card, *gone}
 
 
 def sensible_moves(view: SeatView) -> tuple[Move, ...]:

@@ -1,12 +1,13 @@
 import random
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pytest
 
 from games import bots, rules
 from games.bots.coach import advise
-from games.bots.engine import hindsight
+from games.bots.engine import hindsight, search
 from games.bots.engine.imagine import Numbering, imagine
 from games.bots.engine.policy import trained
 from games.bots.review import review_round
@@ -60,6 +61,14 @@ def test_no_level_blunders(level):
     for seed in range(10):
         assert bots.choose(movers_view(ace), level, effort=QUICK, seed=seed) > 0
         assert bots.choose(movers_view(can_duck), level, effort=QUICK, seed=seed) == "9C"
+
+
+@pytest.mark.parametrize(("hand", "searches"), [("8C 9C", 0), ("8H TH", 0), ("7C 9C", 1)])
+def test_the_expert_spends_no_search_on_cards_that_do_the_same_work(hand, searches):
+    view = movers_view(position([hand, "3C 3D", "AC 2D"], 1, 0, 0))
+    with mock.patch.object(search, "prospects", wraps=search.prospects) as prospects:
+        assert bots.choose(view, "expert", effort=QUICK, seed=1) in hand.split()
+    assert prospects.call_count == searches
 
 
 def test_the_engines_arrays_play_by_the_rules():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from games import rules
-from games.bots.certainty import sensible_moves
+from games.bots.certainty import are_equals, sensible_moves
 from games.bots.engine import search
 from games.bots.engine.batch import Array, Batch, Terms
 from games.bots.engine.imagine import Numbering
@@ -29,7 +29,7 @@ class Judgement(NamedTuple):
 def weigh(view: rules.SeatView, chosen: rules.Move, *, seed: int) -> Judgement:
     """Compares a chosen move with the engine's."""
     suggested = search.by_search(view, sensible_moves(view), seed=seed)
-    if suggested == chosen or _are_equals(view, suggested, chosen):
+    if suggested == chosen or are_equals(view, suggested, chosen):
         return Judgement(chosen)
     # On fresh deals: the winner of the first search was flattered by the very noise that picked it.
     better, worse = search.prospects(view, (suggested, chosen), seed=seed + 1000)
@@ -37,15 +37,6 @@ def weigh(view: rules.SeatView, chosen: rules.Move, *, seed: int) -> Judgement:
     noise = max(LEAST_LOSS, STANDARD_ERRORS * float(losses.std(ddof=1)) / len(losses) ** 0.5)
     chances = tuple(round(better.card_chances[card], 2) for card in view.hand)
     return Judgement(suggested, round(float(losses.mean()), 2), round(noise, 2), chances)
-
-
-def _are_equals(view: rules.SeatView, one: rules.Move, other: rules.Move) -> bool:
-    """Whether two cards do the same work: one suit, and nobody else can play a card between them."""
-    if isinstance(one, int) or isinstance(other, int) or rules.suit_of(one) != rules.suit_of(other):
-        return False
-    low, high = sorted(map(rules.DECK.index, (one, other)))
-    gone = (play.card for trick in view.tricks for play in trick.plays)
-    return set(rules.DECK[low:high]) <= {*view.hand, view.trump_card, *gone}
 
 
 def worth_of_deal(played: rules.Round) -> list[float]:

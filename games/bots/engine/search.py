@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from games import rules
+from games.bots.certainty import are_equals
 from games.bots.engine.batch import BIT, Array, Batch
 from games.bots.engine.imagine import Numbering, imagine
 from games.bots.engine.policy import trained
@@ -14,7 +15,7 @@ MOVES_IMAGINED = 24_000  # For one decision, over all of its deals and choices.
 FEWEST_DEALS, MOST_DEALS = 24, 500
 INSTINCT_WORTH = 60  # How many imagined deals the network's own opinion counts for.
 MOST_CONTENDERS = 5
-HOPELESS = 5.0  # Points behind the network's favourite.
+HOPELESS = 4.0  # Points behind the network's favourite.
 WHIM = 0.5  # In points: how far the medium bot strays from the network's opinion.
 RIVALS_WHIM = 0.8  # How far imagined rivals stray. A plan that needs perfect rivals fails against real ones.
 
@@ -48,16 +49,15 @@ def by_instinct(view: rules.SeatView, moves: Sequence[rules.Move], seed: int | N
 def by_search(
     view: rules.SeatView, moves: Sequence[rules.Move], *, effort: float = 1.0, seed: int | None
 ) -> rules.Move:
-    """The best move by search, among the few that the networks take seriously."""
+    """The best move by search, among the few that the networks take seriously. Equal cards count as one."""
     values = _instincts(*imagine(view, 1, trained(), np.random.default_rng(0), reads=False), moves)
+    serious = [moves[i] for i in np.argsort(-values) if values[i] > values.max() - HOPELESS]
     contenders = [
-        moves[i] for i in np.argsort(-values)[:MOST_CONTENDERS] if values[i] > values.max() - HOPELESS
+        move for i, move in enumerate(serious) if not any(are_equals(view, move, one) for one in serious[:i])
     ]
-    return (
-        contenders[0]
-        if len(contenders) == 1
-        else best(prospects(view, contenders, effort=effort, seed=seed)).move
-    )
+    if len(contenders) == 1:
+        return contenders[0]
+    return best(prospects(view, contenders[:MOST_CONTENDERS], effort=effort, seed=seed)).move
 
 
 def prospects(
