@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from accounts.models import Device
 from accounts.services import devices
 from games.alerts.models import Preferences
-from games.family.models import Member
 from games.family.services import members
 from games.models import Game, Seat
 from games.people import presence
@@ -113,7 +112,7 @@ def test_a_couple_take_back_uncover_step_away_and_one_is_removed(person, ada, bo
     tablet.from_menu(f"{cy.name} is back")
     expect(host.page.locator(".badge.absence")).to_have_count(0)
 
-    members.remove(code=family.code, by=ada.pk, member_id=Member.objects.get(user=bo).pk)
+    members.leave(code=family.code, user_id=bo.pk)
     tablet.sees("Your turn")
     expect(tablet.card(table.round.hand(2)[0])).to_be_visible()
     expect(page.locator("#cover")).to_have_count(0)

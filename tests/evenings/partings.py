@@ -54,6 +54,8 @@ class Partings:
         if person is not evening.organiser:  # Whose browser the others use, to be let in.
             ways += [self.merge, self.remove, self.remove] if evening.organiser.is_present else [self.merge]
         way = self.rng.choice(ways)
+        if way == self.remove and person in evening.tablet.people:  # It would sign the other one out.
+            way = self.leave
         if len(evening.people) > 2 and evening.can_spare(person) and way.__name__ not in evening.without:
             self.count += 1
             evening.people.remove(person)

@@ -38,6 +38,7 @@ class SharedBrowser(Browser):
 class SharedTablet:
     def __init__(self, evening):
         self.evening, self.browser = evening, Browser(evening.site)
+        self.people = ()
 
     async def give_to(self, owner, newcomer):
         """The owner joins the family on it, and then types the newcomer's name."""
@@ -49,7 +50,8 @@ class SharedTablet:
         ids = {person["name"]: person["id"] for person in (await answer.json())["people"]}
         if set(ids) != {owner.name, newcomer.name}:
             raise Fault(f"Someone couldn't be added to a device.\n{ids}")
-        for person in owner, newcomer:
+        self.people = owner, newcomer
+        for person in self.people:
             await person.browser.give_up()
             person.browser, person.is_member = SharedBrowser(self.browser, turn, ids[person.name]), True
             person.note("shares a tablet")

@@ -14,9 +14,10 @@ from games.models import Game
 from games.people.services import accounts
 from games.play.services import admin_actions, hosting, latecomers, lobby, saved_seats
 from games.table.cache import get_table
-from tests.accounts.sharing import share
+from tests.accounts.sharing import change_to, names_on, share
 from tests.accounts.visits import browser, who
 from tests.door.visits import answer, ask, asked, let_in
+from tests.factories import PASSWORD
 from tests.family.families import a_week_passes, adopt, codes_of, ended_game, make_family, press
 from tests.helpers import gather, start_game
 from tests.pad.sheets import start_pad
@@ -83,14 +84,33 @@ def test_removal_signs_out_the_devices_that_they_let_in(family, nan, ada, bo, cy
     by_bo, by_cy = (let_in(f"family/{family.code}", nan, by=user) for user in (bo, cy))
     page = press(ada, family, "remove", member=family.members.get(user=bo).pk).text
     assert (who(by_bo), who(by_cy)) == (None, nan)
-    assert "Bo had let in a device for Nan, so it is signed out." in page
-    assert "shares a device" not in page
+    assert "A device that Bo shared or had let in is now signed out for Nan." in page
 
 
-def test_the_organiser_is_told_who_shares_a_device_with_someone_removed(family, nan, ada, bo, stranger):
-    share(browser(nan), bo, stranger)
+def test_removal_signs_the_family_out_of_the_devices_that_they_share(family, nan, ada, bo, cy, stranger):
+    tablet, nans_phone = share(browser(nan), bo, ada, cy, stranger), browser(nan)
     page = press(ada, family, "remove", member=family.members.get(user=bo).pk).text
-    assert "Bo shares a device with Nan, and can still get in that way." in page
+    assert "is now signed out for Ada, Cy and Nan." in page
+    assert names_on(tablet) == [bo.name, stranger.name]
+    assert change_to(tablet, nan).status_code == 403
+    assert who(nans_phone) == nan
+
+
+def test_but_not_out_of_the_one_that_the_organiser_is_using(family, nan, ada, bo):
+    tablet = share(browser(ada), bo, nan)
+    tablet.post("/accounts/unlock/", {"own_password": PASSWORD})
+    tablet.post(f"{family.get_absolute_url()}remove/", {"member": family.members.get(user=bo).pk})
+    assert not belonging.member_of(family, bo.pk)
+    assert names_on(tablet) == ["Ada", "Bo", "Nan"]
+
+
+@pytest.mark.parametrize(("has_taken_part", "left_on_it"), [(False, ["Bo", "Cy"]), (True, ["Bo"])])
+def test_nor_if_neither_has_taken_part(family, ada, bo, cy, has_taken_part, left_on_it):
+    family.members.filter(user=bo).update(unconfirmed=True)
+    family.members.filter(user=cy).update(unconfirmed=not has_taken_part)
+    tablet = share(browser(bo), cy)
+    members.remove(code=family.code, by=ada.pk, member_id=family.members.get(user=bo).pk)
+    assert names_on(tablet) == left_on_it
 
 
 def test_a_guest_who_takes_over_can_be_let_in_and_can_make_links(ada):

@@ -3,7 +3,6 @@
 import pytest
 
 from games.family.evenings import Seating
-from games.family.models import Member
 from games.family.selectors.evenings import proposal_for
 from games.family.services import members
 from games.models import Game, Seat
@@ -112,13 +111,12 @@ def test_when_one_leaves_the_lobby_the_device_stays_with_the_other(tablet, ada, 
     assert page.context["me"].user_id == cy.pk
 
 
-@pytest.mark.parametrize(("removed", "staying"), [("bo", "cy"), ("cy", "bo")])
-def test_when_one_is_removed_in_play_the_other_plays_on(
-    request, family, tablet, ada, bo, cy, removed, staying
+@pytest.mark.parametrize(("leaving", "staying"), [("bo", "cy"), ("cy", "bo")])
+def test_when_one_leaves_the_family_in_play_the_other_plays_on(
+    request, family, tablet, ada, bo, cy, leaving, staying
 ):
     adopt(family, code := start_game(ada, bo, cy))
-    member = Member.objects.get(user=request.getfixturevalue(removed))
-    members.remove(code=family.code, by=ada.pk, member_id=member.pk)
+    members.leave(code=family.code, user_id=request.getfixturevalue(leaving).pk)
     page = tablet.get(f"/games/{code}/", follow=True)
     assert page.context["me"].user_id == request.getfixturevalue(staying).pk
     assert page.context["config"]["seatedHere"] is None

@@ -44,16 +44,19 @@ def turn_away(*, code: str, by: int, member_id: int) -> None:
         _end_membership(family, member, Member.Status.REMOVED)
 
 
-class Concerned(NamedTuple):
+class Removal(NamedTuple):
     """Whom a member's removal concerns, by name."""
 
     removed: str
-    signed_out: list[str]  # On a device that the removed member had let in.
-    sharing: list[str]  # Still signed in on a device that the removed member uses.
+    signed_out: list[str]
 
 
-def remove(*, code: str, by: int, member_id: int) -> Concerned:
-    """Removes a member. The link doesn't let them back in. They keep the games that they played."""
+def remove(*, code: str, by: int, member_id: int, own_shared_key: str = "") -> Removal:
+    """Removes a member, and signs their relatives out of any device that the member may be holding.
+
+    The link doesn't let them back in, and they keep the games that they played. `own_shared_key` is that of
+    the device which the organiser is using, if it is shared. Nobody is signed out of it.
+    """
     with changes.locked(code) as family:
         changes.require_organiser(family, by)
         member = _find_member(family, member_id)
@@ -63,16 +66,25 @@ def remove(*, code: str, by: int, member_id: int) -> Concerned:
         # A browser that they let in as a relative may be their own. The relative has only to ask again.
         relatives = _people_left_by(family, member).exclude(pk=by)
         let_in = Device.objects.filter(let_in_by=member.user_id, user__in=relatives)
-        signed_out = _names_on(let_in)
-        for device in let_in:
+        ending = let_in | _sharing_with(family, member)
+        if own_shared_key:
+            ending = ending.exclude(shared_key=own_shared_key)
+        signed_out = sorted({device.user.name for device in ending.signed_in()})
+        for device in ending:
             devices.sign_out(device)
-        keys = Device.objects.filter(user=member.user_id).exclude(shared_key="").values("shared_key")
-        sharing = Device.objects.filter(shared_key__in=keys, user__in=family.members.current().values("user"))
-        return Concerned(member.user.name, signed_out, _names_on(sharing))
+        return Removal(member.user.name, signed_out)
 
 
-def _names_on(found: DeviceQuerySet) -> list[str]:
-    return sorted({device.user.name for device in found.signed_in()})
+def _sharing_with(family: Family, former: Member) -> DeviceQuerySet:
+    """The members' sign-ins on the devices that this person shares, where one tap changes to them.
+
+    Two who were both added, and never took part, are left alone: anyone could found a family of them.
+    """
+    others = belonging.members_of(family)
+    if former.unconfirmed:
+        others = others.filter(unconfirmed=False)
+    keys = Device.objects.filter(user=former.user_id).exclude(shared_key="").values("shared_key")
+    return Device.objects.filter(shared_key__in=keys, user__in=others.values("user"))
 
 
 def leave(*, code: str, user_id: int) -> None:

@@ -147,19 +147,14 @@ def turn_away(request: HttpRequest, family: Family, user: User) -> str:
 @family_action
 def remove(request: HttpRequest, family: Family, user: User) -> str:
     devices.require_unlimited(request)
-    removal = members.remove(code=family.code, by=user.pk, member_id=posted_number(request, "member"))
+    member_id, key = posted_number(request, "member"), devices.shared_key(request)
+    removal = members.remove(code=family.code, by=user.pk, member_id=member_id, own_shared_key=key)
     if removal.signed_out:
         text = _(
-            "%(name)s had let in a device for %(names)s, so it is signed out. "
-            "To come back, open the family’s link there and tap the name."
+            "A device that %(name)s shared or had let in is now signed out for %(names)s. "
+            "To come back, they open the family’s link on one of their own, and tap their name."
         )
         messages.warning(request, text % {"name": removal.removed, "names": listed(removal.signed_out)})
-    if removal.sharing:
-        text = _(
-            "%(name)s shares a device with %(names)s, and can still get in that way. "
-            "To stop that, sign it out under “Your devices”, in the settings of each."
-        )
-        messages.warning(request, text % {"name": removal.removed, "names": listed(removal.sharing)})
     return _back(request, family)
 
 
