@@ -7,7 +7,6 @@ the key, which finds the others when the current person's sign-in has ended.
 
 import secrets
 import time
-from urllib.parse import urlencode
 
 from django.conf import settings
 from django.contrib import auth
@@ -28,7 +27,7 @@ from accounts.services import devices
 MOST_PEOPLE = 8
 SECONDS_TO_ADD = 1800  # Long enough to ask to come in, and be answered.
 _ADDING_SINCE = "adding_someone_since"  # A key of the session.
-_signer = signing.Signer(salt="accounts.open_as")
+_OPEN_AS_SALT = "accounts.open_as"
 
 
 def people_here(request: HttpRequest) -> list[User]:
@@ -123,13 +122,14 @@ def unlock(request: HttpRequest) -> None:
 
 def address_as(user: User, path: str) -> str:
     """An address that changes to this person, and goes on to the path. Another site can't make one up."""
-    return f"{reverse('accounts:here')}?{urlencode({'as': _signer.sign(str(user.pk)), 'next': path})}"
+    signed = signing.Signer(salt=_OPEN_AS_SALT).sign(str(user.pk))
+    return reverse("accounts:here", query={"as": signed, "next": path})
 
 
 def person_named_by(signed: str) -> int | None:
     """The id in an address from `address_as`."""
     try:
-        return int(_signer.unsign(signed))
+        return int(signing.Signer(salt=_OPEN_AS_SALT).unsign(signed))
     except signing.BadSignature:
         return None
 

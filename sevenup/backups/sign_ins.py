@@ -24,6 +24,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.screens.models import Screen
+from sevenup import environment
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +49,14 @@ def key_in(backup: Database) -> str | None:
     with backup.cursor() as cursor:
         key: str | None = cursor.execute(f"SELECT max(key) FROM {KEY_TABLE}").fetchone()[0]
     return key
+
+
+def use_key(key: str) -> None:
+    """Makes this the site's secret key, in this process and from now on."""
+    environment.replace_secret_key(settings.DATA_DIR, key)
+    settings.SECRET_KEY = key
+    # Or a sign-in's cookie would have one name until the next start, and another afterwards.
+    settings.COOKIE_PREFIX = environment.cookie_prefix(key)
 
 
 def fit_the_key(database: Database) -> bool:

@@ -92,18 +92,13 @@ def _restore(upload: UploadedFile, token: str) -> None:
 def _replace_site(backup: Database) -> None:
     own_key, key = settings.SECRET_KEY, sign_ins.key_in(backup)
     if key and _may_change_key():
-        _use_key(key)
+        sign_ins.use_key(key)
     try:
         restoring.replace_site(backup)
     except Exception:
         if own_key != settings.SECRET_KEY:
-            _use_key(own_key)
+            sign_ins.use_key(own_key)
         raise
-
-
-def _use_key(key: str) -> None:
-    environment.replace_secret_key(settings.DATA_DIR, key)
-    settings.SECRET_KEY = key
 
 
 def _may_change_key() -> bool:

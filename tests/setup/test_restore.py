@@ -12,10 +12,11 @@ from django.test import Client
 
 from accounts.models import User
 from accounts.services import links
+from sevenup import environment
 from sevenup.backups import restoring, saving
 from sevenup.helpers import bodies
 from sevenup.setup import restore
-from tests.accounts.visits import browser, who
+from tests.accounts.visits import browser, sign_in, who
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -36,6 +37,7 @@ def moved(staff, ada, settings, tmp_path):
     saving.save(tmp_path / "old.backup")
     call_command("flush", interactive=False, inhibit_post_migrate=True)
     settings.SECRET_KEY = "the new computer's key"
+    settings.COOKIE_PREFIX = environment.cookie_prefix(settings.SECRET_KEY)
     return (tmp_path / "old.backup").read_bytes(), key, signed_in
 
 
@@ -49,6 +51,16 @@ def test_it_brings_the_site_back_once_with_everyone_signed_in(moved, monkeypatch
     assert (given_key or key) == settings.SECRET_KEY
     assert given_key or (settings.DATA_DIR / "secret_key").read_text() == key
     assert upload(link, backup).status_code == 410
+
+
+def test_a_sign_in_after_it_outlasts_the_next_start(moved, settings):
+    upload(link_on_the_first_page(), moved[0])
+    client = browser()
+    client.get("/accounts/login/")
+    client.cookies["sessionid"] = "anothersitesonthiscomputer"
+    sign_in(client, "Ada")
+    settings.COOKIE_PREFIX = environment.cookie_prefix(settings.SECRET_KEY)  # As a start works it out.
+    assert client.get("/accounts/settings/").status_code == 200
 
 
 def test_a_failure_names_the_cause_and_the_link_still_works(moved, monkeypatch):

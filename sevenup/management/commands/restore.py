@@ -62,8 +62,7 @@ class Command(BaseCommand):
         """Gives the backup's key to a site that has never run, and whose owner has chosen no key."""
         is_new = not (loss.has_had_a_site() or saving.holds_a_site(connections["default"]))
         if is_new and not environment.text("SEVENUP_SECRET_KEY"):
-            environment.replace_secret_key(settings.DATA_DIR, key)
-            settings.SECRET_KEY = key
+            sign_ins.use_key(key)
 
     def confirm(self) -> None:
         name = connection.settings_dict["NAME"]
