@@ -10,7 +10,7 @@ from accounts.logins import Login
 from games.call import frames, households, hub, selectors, servers
 from games.call.hub import Caller
 from games.call.selectors import Ticket
-from games.live import database
+from games.live import database, requests
 from games.live.admission import NOT_ALLOWED, TurnedAway
 from games.live.base_consumer import BaseConsumer
 from games.screens.selectors import pairing_of
@@ -54,7 +54,7 @@ class CallConsumer(BaseConsumer[frames.Request, Login | None]):
 
     async def obey(self, request: frames.Request) -> None:
         match request:
-            case frames.Ping():
+            case requests.Ping():
                 pass
             case frames.Join(place):
                 ticket = await self.ticket_for(place)

@@ -5,6 +5,7 @@ from typing import Annotated
 import msgspec
 
 from accounts.faces import Face
+from games.live.requests import Ping
 
 ELSEWHERE = 4409
 FULL = 4423
@@ -21,10 +22,6 @@ class Household(msgspec.Struct, frozen=True):
     screen: CallerId | None
     by: CallerId  # Who arranged it, and when.
     since: Annotated[float, msgspec.Meta(ge=0)]
-
-
-class Ping(msgspec.Struct, tag="ping"):
-    pass
 
 
 class Join(msgspec.Struct, tag="join"):

@@ -101,7 +101,7 @@ class BaseConsumer(AsyncWebsocketConsumer, ABC, Generic[RequestT, LoginT]):
             if settings.RATE_LIMITS and not self.allowance.spend():
                 raise refusals.TooMany(_("Too many messages at once. Slow down."))
             request = requests.decode(text_data, self.decoder)
-            if not _is_ping(request):
+            if not isinstance(request, requests.Ping):  # An open page pings with nobody in front of it.
                 activity.note()
             await self.obey(request)
         except refusals.Refusal as refusal:
@@ -145,8 +145,3 @@ class BaseConsumer(AsyncWebsocketConsumer, ABC, Generic[RequestT, LoginT]):
         """Takes the socket off the process's lists. It may be called again, or before `admit`."""
         self.is_admitted = False
         self.runtime.sockets.discard(self)
-
-
-def _is_ping(request: object) -> bool:
-    """Every open page sends these, with or without a person in front of it."""
-    return isinstance(request, msgspec.Struct) and request.__struct_config__.tag == "ping"

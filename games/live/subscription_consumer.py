@@ -8,16 +8,13 @@ import msgspec
 from accounts.logins import Login
 from games.live.admission import NOT_ALLOWED, TurnedAway
 from games.live.base_consumer import BaseConsumer
+from games.live.requests import Ping
 from games.live.subscription_kinds import KINDS
 from games.live.subscriptions import Subscription, TokenReader
 
 SUBSCRIPTIONS_PER_SOCKET = 30
 
 Key = Annotated[str, msgspec.Meta(pattern=r"\A[\w/.-]{0,100}\Z")]
-
-
-class Ping(msgspec.Struct, tag="ping"):
-    pass
 
 
 class Subscribe(msgspec.Struct, tag="watch"):

@@ -7,7 +7,7 @@ from games.family.services import joining, members
 from games.live import admission
 from games.live.database import run
 from games.play.services import hosting, lobby
-from tests.family.families import make_family
+from tests.family.families import adopt, ended_game, make_family
 from tests.scores.results import finish
 
 
@@ -108,3 +108,15 @@ async def test_a_socket_on_an_old_game_follows_its_familys_members(connect, live
     await live.hub.beat()
     assert (await removed.next("closed"))["code"] == admission.NOT_ALLOWED
     assert len(await staying.drain("state")) == 1
+
+
+async def test_a_removed_player_hears_no_more_chat_even_before_the_heartbeat(connect, ada, bo, cy):
+    family, code = await run(make_family, ada, bo, cy), await run(ended_game, ada, bo, cy)
+    await run(adopt, family, code)
+    removed, staying = await connect(code, cy), await connect(code, ada)
+    member = await run(family.members.get, user=cy)
+    await run(members.remove, code=family.code, by=ada.pk, member_id=member.pk)
+    await staying.send("chat", text="Cy has gone")
+    await staying.next("talk")
+    assert await removed.drain("talk") == []
+    assert await removed.refusal("chat", text="No, I haven’t") == "forbidden"
