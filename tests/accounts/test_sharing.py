@@ -148,13 +148,12 @@ def test_signing_out_here_leaves_the_rest_and_says_so(ada, bo):
     assert names_on(tablet) == []
 
 
-def test_a_removed_member_leaves_the_one_whom_they_added(ada, bo, family, adding):
+def test_a_removed_member_cant_go_on_as_someone_whom_they_added(ada, bo, family, adding):
     tablet = browser(bo)
     tablet.post(adding, {"name": "Pop"})
     press(ada, family, "remove", member=family.members.get(user=bo).pk)
-    assert tablet.get(adding).status_code == 403
     change_to(tablet, User.objects.get(display_name="Pop"))
-    assert tablet.get(adding).status_code == 200
+    assert tablet.get(adding).status_code == 403
 
 
 def test_a_password_changed_here_keeps_everyone(tablet, ada):
