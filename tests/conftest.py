@@ -6,7 +6,6 @@ import shutil
 from unittest import mock
 
 import pytest
-from django.contrib.contenttypes.models import ContentType
 from django.core.management.color import no_style
 from django.db import connection
 from django.test import TransactionTestCase
@@ -84,7 +83,6 @@ def _empty_the_tables(test_case):
     tables = set(connection.introspection.django_table_names(only_existing=True))
     tables -= {"django_content_type", "auth_permission"}
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), sorted(tables)))
-    ContentType.objects.clear_cache()  # A restore may have renumbered them.
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from django.apps import apps
+from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db import DatabaseError, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper as Database
@@ -103,14 +104,20 @@ def replace_site(backup: Database) -> Path | None:
             safety_copy = saving.new_path("before-restore")
             saving.save(safety_copy)
         ended_by_key = sign_ins.before_restore()
-        fresh, game_ids = _unused_version(site, backup), _game_ids(site, backup)
+        fresh = _unused_version(site, backup)
+        # Running servers group sockets by game id, and Django caches the ids that the admin's log refers to.
+        new_ids: rows.Renumbering = {
+            Game: _new_ids(Game, ["code"], site, backup),
+            ContentType: _new_ids(ContentType, ["app_label", "model"], site, backup),
+        }
         rows.empty(site, tables)
         for table in tables:
-            rows.copy(table, backup, site, {Game: game_ids})
+            rows.copy(table, backup, site, new_ids)
         Game.objects.update(version=fresh, step=fresh)
         SignInLink.objects.all().delete()  # Any of them may have had its one use since.
         sign_ins.after_restore(backups_key=sign_ins.key_in(backup), ended_by_key=ended_by_key)
         queue.reset_after_restore()
+        queue.schedule_repeats()  # Or the site would seem to have no daily backup coming.
     return safety_copy
 
 
@@ -125,16 +132,21 @@ def _unused_version(*databases: Database) -> int:
     return int(max(*stored, time.time() * 1000)) + 1
 
 
-def _game_ids(site: Database, backup: Database) -> dict[int, int]:
-    """New ids for the backup's games, so that no id comes to mean another game than it does on the site.
+def _new_ids(table: rows.ModelClass, key: list[str], site: Database, backup: Database) -> dict[int, int]:
+    """New ids for the backup's rows, so that no id comes to mean another row than it does on the site.
 
-    Running servers group sockets by game id.
+    Two rows are the same if the fields in `key` are.
     """
-    live = dict(Game.objects.values_list("code", "pk"))
+
+    def ids_in(database: Database) -> dict[tuple[object, ...], int]:
+        found = table._base_manager.using(database.alias).order_by("pk").values_list("pk", *key)
+        return {row[1:]: row[0] for row in found}
+
+    live = ids_in(site)
     taken = set(live.values())
-    unused = count(max(rows.last_id(site, Game), rows.last_id(backup, Game)) + 1)
+    unused = count(max(rows.last_id(site, table), rows.last_id(backup, table)) + 1)
     return {
-        pk: live.get(code) or next(unused)
-        for code, pk in Game.objects.using(backup.alias).order_by("pk").values_list("code", "pk")
-        if code in live or pk in taken
+        pk: live.get(name) or next(unused)
+        for name, pk in ids_in(backup).items()
+        if name in live or pk in taken
     }

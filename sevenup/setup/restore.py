@@ -6,7 +6,6 @@ import shutil
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.contenttypes.models import ContentType
 from django.contrib.messages.storage import default_storage
 from django.core import signing
 from django.core.files.uploadedfile import UploadedFile
@@ -86,7 +85,6 @@ def _restore(upload: UploadedFile, token: str) -> None:
                 _replace_site(backup)
         except BackupError as fault:
             raise BackupError(str(fault).replace(str(path), upload.name or path.name)) from None
-    ContentType.objects.clear_cache()
 
 
 def _replace_site(backup: Database) -> None:

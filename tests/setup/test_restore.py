@@ -15,7 +15,7 @@ from accounts.services import links
 from sevenup import environment
 from sevenup.backups import restoring, saving
 from sevenup.helpers import bodies
-from sevenup.setup import restore
+from sevenup.setup import restore, steps
 from tests.accounts.visits import browser, sign_in, who
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -51,6 +51,7 @@ def test_it_brings_the_site_back_once_with_everyone_signed_in(moved, monkeypatch
     assert (given_key or key) == settings.SECRET_KEY
     assert given_key or (settings.DATA_DIR / "secret_key").read_text() == key
     assert upload(link, backup).status_code == 410
+    assert steps.gone_wrong() == []
 
 
 def test_a_sign_in_after_it_outlasts_the_next_start(moved, settings):

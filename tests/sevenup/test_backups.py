@@ -10,6 +10,7 @@ from datetime import date
 from io import StringIO
 
 import pytest
+from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.management import CommandError, call_command
 from django.db import connection
 
@@ -201,6 +202,19 @@ def test_another_sites_game_never_takes_the_id_of_a_live_one(backup, game_code):
     assert (restored.seats, restored.round) == (live.seats, live.round)
     command("restore", "--no-input", backup)
     assert Game.objects.get().pk == restored.id
+
+
+def test_another_sites_log_takes_the_ids_that_running_servers_know(staff, ada, tmp_path):
+    LogEntry.objects.log_actions(staff.pk, [ada], CHANGE)
+    command("backup", backup := tmp_path / "site.backup")
+    edit_database(
+        "UPDATE django_content_type SET id = id + 1000;"
+        "UPDATE auth_permission SET content_type_id = content_type_id + 1000;"
+        "UPDATE django_admin_log SET content_type_id = content_type_id + 1000;"
+    )(backup)
+    command("restore", "--no-input", backup)
+    LogEntry.objects.log_actions(staff.pk, [ada], CHANGE)
+    assert [entry.get_edited_object() for entry in LogEntry.objects.all()] == [ada, ada]
 
 
 def test_another_key_is_pointed_out_for_a_backup_that_holds_none(client, ada, settings, tmp_path):
