@@ -280,7 +280,7 @@ class SignUpPolicy(models.Model):
 
     class Mode(models.TextChoices):
         OPEN = "open", _("Open: anyone who finds the site")
-        INVITATION = "invitation", _("By invitation only: people with the link to an open table")
+        INVITATION = "invitation", _("By invitation only: people with a family’s link, or an open table’s")
         CLOSED = "closed", _("Closed: nobody, not even guests")
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
