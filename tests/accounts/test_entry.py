@@ -1,11 +1,12 @@
 import re
 
 import pytest
+from django.core.management import CommandError, call_command
 
 from accounts.forms import SignUpForm
 from accounts.models import User
 from games.play.services import lobby
-from tests.accounts.visits import account_fields, browser, sign_in, sign_up, who
+from tests.accounts.visits import NEW_PASSWORD, account_fields, browser, sign_in, sign_up, who
 from tests.factories import PASSWORD, UserFactory
 
 pytestmark = pytest.mark.django_db
@@ -124,3 +125,12 @@ def test_wrong_passwords_lock_one_name_at_one_address(client, staff, bo, rate_li
 def test_new_accounts_are_limited_by_address(rate_limits):
     statuses = [sign_up(browser(), f"cousin{n}").status_code for n in range(41)]
     assert statuses == [302] * 40 + [429]
+
+
+def test_changepassword_takes_a_username_as_it_is_typed_to_sign_in(ada, monkeypatch):
+    monkeypatch.setattr("getpass.getpass", lambda prompt: NEW_PASSWORD)
+    call_command("changepassword", "ádA")
+    ada.refresh_from_db()
+    assert ada.check_password(NEW_PASSWORD)
+    with pytest.raises(CommandError, match="'Ida' does not exist"):
+        call_command("changepassword", "Ida")
