@@ -57,6 +57,12 @@ def test_a_shared_device_is_told_of_everyones_turn_and_leads_to_their_own_moves(
     assert f"You have {moves} moves" in tablet.get(html.unescape(address), follow=True).text
 
 
+def test_help_leads_back_to_the_table(family, ada, bo):
+    table, phone = f"/games/{slow_game(family, ada, bo, bots=1)}/?moves", browser(ada)
+    [address] = re.findall(r'href="(/help/[^"]*)"', phone.get(table).text)
+    assert f'href="{table}">Go back' in phone.get(address).text
+
+
 def test_the_table_is_only_for_someone_with_a_move(family, ada, bo, cy):
     code = slow_game(family, ada, bo, bots=1)
     address = f"/games/{code}/"
