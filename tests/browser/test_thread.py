@@ -27,6 +27,7 @@ def test_a_line_and_a_time_arrive_while_another_is_being_typed(person, ada, bo):
 
     mum.page.get_by_role("button", name="No", exact=True).click()
     son.sees("1 yes, 1 no")
+    expect(son.page.locator("#chat-form")).to_be_in_viewport(ratio=1)
     mum.button("Make it game night").click()
     expect(mum.page.locator("#night-time")).to_contain_text("1 coming")  # The whole room was redrawn.
     expect(mum.page.locator("#chat-text")).to_have_value("Half a thou")
