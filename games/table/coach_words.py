@@ -105,7 +105,7 @@ def _about_bidding(fact: Fact) -> dict[Claim, str]:
             "Your %(card_list)s each have a chance.",
             cards,
         ),
-        Claim.LIKELY_LOSER: _("Even your best card, the %(card)s, doesn’t look like winning."),
+        Claim.LIKELY_LOSER: _("Your %(card)s doesn’t look like winning, and you have nothing better."),
         Claim.WIN_BETWEEN_THEM: _("Between them, your %(card_list)s could win a trick."),
         Claim.DANGERS: ngettext(
             "Your %(card_list)s could win a trick, so look for a safe time to get rid of it.",
