@@ -52,7 +52,7 @@ def by_search(
     """The best move by search, among the few that the networks take seriously. Equal cards count as one."""
     values = _instincts(*imagine(view, 1, trained(), np.random.default_rng(0), reads=False), moves)
     serious = [moves[i] for i in np.argsort(-values) if values[i] > values.max() - HOPELESS]
-    contenders = [
+    contenders: list[rules.Move] = [
         move for i, move in enumerate(serious) if not any(are_equals(view, move, one) for one in serious[:i])
     ]
     if len(contenders) == 1:
