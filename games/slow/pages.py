@@ -45,8 +45,11 @@ def room_panel(request: HttpRequest, family: Family, member: Member) -> dict[str
     """The member's lines, and one for each game that waits for someone else on their device."""
     games = selectors.open_for(member.user_id, family)
     others = _waiting_for_others_here(request)
+    first_turn = next((each for each in games if each.moves), None)
     return {
         "games": games,
+        "first_turn": first_turn,  # It heads the room, where a phone shows it without scrolling.
+        "lines": [each for each in games if each is not first_turn],
         "others": [
             (user, device_sharing.address_as(user, each.game.get_absolute_url())) for user, each in others
         ],

@@ -41,10 +41,11 @@ def test_a_slow_game_lasts_over_restarts_a_removal_and_a_missed_deadline(person,
     lobby.join(code=code, user=cy)
     host.page.click("#start")
     host.sees("You have 1 move")
-    other.sees("Your turn")
+    expect(other.page.get_by_role("link", name="Slow game: your turn")).to_be_in_viewport(ratio=1)
     assert other.run("window.badge_") == 1
 
     host.page.click("#make-moves")
+    host.sees("1 round is waiting for your move")
     expect(host.choice()).to_be_visible()
     server.kill()
     host.choice().click()

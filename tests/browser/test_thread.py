@@ -22,7 +22,7 @@ def test_a_line_and_a_time_arrive_while_another_is_being_typed(person, ada, bo):
     expect(mum.page.locator("#chat-log")).to_contain_text("<b>Thursday</b> instead?")
     son.page.get_by_role("link", name="Propose a time").click()
     son.page.get_by_label("Time", exact=True).fill("12:00")
-    son.sees("That is 3 a.m., in the night, for Ada.")
+    son.sees("It will be night for Ada.")
     son.button("Propose this time").click()
 
     mum.page.get_by_role("button", name="No", exact=True).click()

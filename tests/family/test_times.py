@@ -59,14 +59,14 @@ def test_a_time_is_shown_by_each_members_clock_on_that_day(family, ada, bo, day,
     send(bo, family, "time-zone", time_zone="America/New_York")
     page = words(browser(ada).get(f"/families/{family.code}/times/", {"day": f"2031-03-{day:02}"}))
     assert f"{in_new_york} Bo {in_new_york[:3]} 7 p.m. Ada Time zone unknown Cy" in page
-    assert "in the night" not in page
+    assert "will be night" not in page
     assert not ProposedTime.objects.exists()
 
 
 def test_the_middle_of_someones_night_is_warned_of_before_and_after(family, ada, bo, cy):
     send(bo, family, "time-zone", time_zone="Asia/Tokyo")
     Preferences.objects.create(user=cy, time_zone="Asia/Tokyo", quiet_from=20, quiet_until=4)  # Up early.
-    warning = "That is 4 a.m., in the night, for Bo."
+    warning = "It will be night for Bo."
     assert warning in words(browser(ada).get(f"/families/{family.code}/times/"))
     propose(ada, family, 6)
     room = words(browser(cy).get(family.get_absolute_url()))

@@ -26,11 +26,18 @@ def test_the_room_says_your_turn_only_to_those_who_are_awaited(family, ada, bo, 
     play_visit(code, ada)
     pages = {user: browser(user).get(family.get_absolute_url()).text for user in (ada, bo, cy)}
     moves = len(visit_of(code, bo).turns)
-    assert "Your turn" in pages[bo]
+    assert "Slow game: your turn" in pages[bo]
     assert f'data-moves="{moves}"' in pages[bo]
     for user in ada, cy:
-        assert "Your turn" not in pages[user]
+        assert "your turn" not in pages[user].lower()
         assert f"/games/{code}/" in pages[user]
+
+
+def test_one_waiting_game_comes_before_play_and_the_others_after(family, ada, bo):
+    first, second = (f'href="/games/{slow_game(family, ada, bo, bots=1)}/"' for _ in range(2))
+    above, below = browser(ada).get(family.get_absolute_url()).text.split('id="play"')
+    assert (first in above, second in above) == (True, False)
+    assert (first in below, second in below) == (False, True)
 
 
 def test_an_open_game_takes_the_place_of_the_rooms_offer_of_one(family, ada, bo):
@@ -100,6 +107,9 @@ def test_the_others_are_told_who_is_away(family, ada, bo):
     assert "You are away until" in browser(ada).post(f"/games/{code}/away/", {"days": 7}, follow=True).text
     until = visit_of(code, ada).me.away_until.isoformat()
     assert f'Away until <local-time moment="{until}" day>' in browser(bo).get(f"/games/{code}/").text
+    with_bot = browser(ada).post(f"/games/{code}/away/", {"days": 7, "bot_plays": "on"}, follow=True).text
+    assert "A bot plays for you until" in with_bot
+    assert "when it is your turn" not in with_bot
     assert "way until" not in browser(ada).post(f"/games/{code}/away/", {"days": 0}, follow=True).text
 
 

@@ -33,6 +33,15 @@ class OpenTime:
     said_no: list[User]
     instead_of: datetime | None  # The game night that it would take the place of.
 
+    @property
+    def asleep(self) -> list[str]:
+        return asleep_by(self.clocks)
+
+
+def asleep_by(clocks: list[Clock]) -> list[str]:
+    """The names of those for whom it is night."""
+    return [name for clock in clocks for name in clock.asleep]
+
 
 def open_to_answers(family: Family) -> QuerySet[ProposedTime]:
     """The times still to come that current members have proposed, earliest first."""

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods
 from games import refusals
 from games.family.forms import TimeForm, time_zones
 from games.family.models import Family, Member
-from games.family.selectors.times import clocks_at
+from games.family.selectors.times import asleep_by, clocks_at
 from games.family.services import times
 from games.family.views.common import members_page, posted_yes, script_action
 from games.family.views.nights import USUAL_TIME
@@ -39,7 +39,8 @@ def propose(request: HttpRequest, family: Family, member: Member) -> HttpRespons
             raise
         except refusals.Refusal as refusal:
             form.add_error(None, refusal.message)
-    return render(request, "family/propose_time.html", {"family": family, "form": form, "clocks": clocks})
+    context = {"family": family, "form": form, "clocks": clocks, "asleep": asleep_by(clocks)}
+    return render(request, "family/propose_time.html", context)
 
 
 @script_action

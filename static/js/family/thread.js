@@ -58,7 +58,6 @@ thread.addEventListener("submit", async (event) => {
   if (button.name) fields.set(button.name, button.value);
   const answer = await ask(button.getAttribute("formaction") ?? form.action, fields);
   write(note, answer?.message ?? gettext("That didn’t go through. Try again in a moment."));
-  if (note.textContent) note.scrollIntoView({ block: "nearest" });
 });
 
 /**

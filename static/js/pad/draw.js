@@ -104,10 +104,10 @@ export function revealCurrentBox() {
 
 /** @param {PadState} state */
 export function drawEnd(state) {
-  say("#round", gettext("Score pad"));
-  say("#deal", gettext("Every round is scored"));
+  say("#round", "");
+  say("#deal", gettext("Score pad"));
   say("#note", "");
-  say("#prompt", gettext("Tap a round’s number to correct it."));
+  say("#prompt", gettext("Every round is scored"));
   say("#hint", "");
   one("#grid").hidden = true;
   one("#as-written").hidden = true;

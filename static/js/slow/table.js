@@ -19,7 +19,8 @@ import { drawTricks, sinceInWords, unseenTricks, whenTaken } from "./since.js";
  */
 
 const ANSWER_WITHIN = 20_000;
-const address = one("#lesson").dataset.url ?? "";
+const note = one("#lesson");
+const address = note.dataset.url ?? "";
 const button = one("#go-on");
 
 /** @type {Visit} */
@@ -38,6 +39,8 @@ const choices = new Choices({
 });
 
 async function run() {
+  // Makes room now for the longest of them.
+  for (const round of visit.rounds ?? []) if (round.is_turn) writeNote(sinceInWords(round));
   for (let round = nextAfter(0); round; round = nextAfter(round.round)) {
     const { is_finished: isFinished, state } = await playRound(round);
     if (isFinished) await summarise(state);
@@ -59,7 +62,7 @@ function nextAfter(number) {
  */
 async function playRound(first) {
   let round = first;
-  await show(round, unseenTricks(round), sinceInWords(round));
+  await show(round, unseenTricks(round), sinceInWords(round) || roundsWaiting());
   while (round.is_turn) {
     const before = round;
     /** @type {string | number | null} */
@@ -68,8 +71,10 @@ async function playRound(first) {
     const fresh = visit.rounds?.find((each) => each.round === before.round);
     if (!fresh) return leave();
     round = fresh;
-    let words = round.is_turn ? sinceInWords(round) : gettext("Your move is saved.");
-    if (round.is_turn && round.state.step === before.state.step) words = problem || words;
+    let words = round.is_turn
+      ? sinceInWords(round)
+      : `${gettext("Your move is saved.")} ${roundsWaiting()}`.trim();
+    if (round.is_turn && round.state.step === before.state.step) words = problem || words || roundsWaiting();
     else if (problem !== null) words = gettext("That move has been made already, perhaps on another device.");
     await show(round, round.tricks.slice(before.tricks.length), words);
   }
@@ -127,10 +132,7 @@ async function read(request) {
  * @param {string} words
  */
 async function show(round, tricks, words) {
-  const moves = visit.turns.length;
-  const left = fill(ngettext("%(moves)s move left.", "%(moves)s moves left.", moves), { moves });
-  write(one("#moves-left"), moves ? left : "");
-  showBadge(moves - movesAtFirst);
+  showBadge(visit.turns.length - movesAtFirst);
   say(words);
   one("#tricks ol").replaceChildren(...drawTricks(round));
   one("#no-tricks").hidden = round.tricks.length > 0;
@@ -159,10 +161,29 @@ function draw(next) {
   announce(news(before, scene));
 }
 
+function roundsWaiting() {
+  const rounds = visit.turns.length;
+  const text = ngettext(
+    "%(rounds)s round is waiting for your move.",
+    "%(rounds)s rounds are waiting for your move.",
+    rounds,
+  );
+  return rounds ? fill(text, { rounds }) : "";
+}
+
 /** @param {string} text */
 function say(text) {
-  write(one("#since"), text);
+  writeNote(text);
   if (text) announce([text]);
+}
+
+/**
+ * The note never shrinks, or the felt would jump between moves.
+ * @param {string} text
+ */
+function writeNote(text) {
+  write(one("#lesson span"), text);
+  note.style.minHeight = `${note.getBoundingClientRect().height}px`;
 }
 
 /** @returns {Promise<never>} */
