@@ -67,10 +67,10 @@ def test_the_recipe_works_as_written(nginx, site, visitor):
         sign_up(visitor, "Ada", f"http://{recipe.HOST}:{nginx.plain_port}")
         open_lobby(visitor)
         deal(visitor)
+        assert visitor.errors == []  # Once nginx stops, whatever is still loading fails.
     assert visitor.page.url.startswith(nginx.url)
     assert all(cookie["secure"] for cookie in visitor.context.cookies())
     assert "server.md" not in site.output[logged:]
-    assert visitor.errors == []
 
 
 @pytest.mark.parametrize(
