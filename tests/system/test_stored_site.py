@@ -5,6 +5,7 @@ import json
 import sqlite3
 from contextlib import closing
 
+from games.jobs.queue import REPEAT_KEY
 from sevenup.backups import archive
 from tests.server import ROOT
 from tests.system import stores
@@ -14,6 +15,7 @@ from tests.waiting import eventually, wait_until
 STORED = ROOT / "tests" / "stored"
 LOBBY, MID_TRICK, FINISHED = "/games/prm53fhq7udb/", "/games/9d3j63ujtrtk/", "/games/72s98574r8g7/"
 ADDED_TO_BY_MIGRATIONS = {"django_content_type", "auth_permission", "games_job", "games_recount"}
+RENAMED = {"tally": "playerstats", "wishes": "preferences", "gaze": "pagevisit"}
 CHANGED_ON_PURPOSE = {
     "games_game": {"version", "step"},  # By a restore.
     "django_content_type": {"model"},  # When a model is renamed.
@@ -30,30 +32,46 @@ def query(database, sql):
         return connection.execute(sql).fetchall()
 
 
+def remove_repeating_jobs(database):
+    """Returns their names. Each restore queues them anew, so their times differ."""
+    with closing(sqlite3.connect(database)) as connection, connection:
+        return set(connection.execute("DELETE FROM games_job WHERE key = ? RETURNING name", [REPEAT_KEY]))
+
+
 def load_dump(server, name="first.sql"):
     server.data_dir.mkdir()
     with closing(sqlite3.connect(server.data_dir / "sevenup.sqlite3")) as connection:
         connection.executescript((STORED / name).read_text(encoding="utf-8"))
 
 
-def rows_of(database, table, columns):
+def new_type_ids(before, after):
+    """A restore gives each content type the id that the site knows it by."""
+    sql = "SELECT id, app_label, model FROM django_content_type"
+    now = {(app, model): new for new, app, model in query(after, sql)}
+    return {old: now[app, RENAMED.get(model, model)] for old, app, model in query(before, sql)}
+
+
+def rows_of(database, table, columns, type_ids):
     """JSON objects are put in one order, since PostgreSQL reorders their keys."""
 
-    def comparable(value):
+    def comparable(column, value):
+        if column == ("id" if table == "django_content_type" else "content_type_id"):
+            return type_ids.get(value, value)
         is_json = isinstance(value, str) and value.startswith(("{", "["))
         return json.dumps(json.loads(value), sort_keys=True) if is_json else value
 
     quoted = ", ".join(f'"{column}"' for column in columns)
-    return {tuple(map(comparable, row)) for row in query(database, f"SELECT {quoted} FROM {table}")}
+    return {tuple(map(comparable, columns, row)) for row in query(database, f"SELECT {quoted} FROM {table}")}
 
 
 def assert_nothing_is_lost(before, after):
     """Compares every row and column of one SQLite file with another, which may have a later schema."""
+    type_ids = new_type_ids(before, after)
     for (table,) in query(before, "SELECT name FROM sqlite_master WHERE type = 'table'"):
         if table not in ("django_migrations", "sqlite_sequence"):
             columns = {column[1] for column in query(before, f"PRAGMA table_info({table})")}
             kept = columns - CHANGED_ON_PURPOSE.get(table, set())
-            was, now = rows_of(before, table, kept), rows_of(after, table, kept)
+            was, now = rows_of(before, table, kept, type_ids), rows_of(after, table, kept, {})
             assert was <= now if table in ADDED_TO_BY_MIGRATIONS else was == now, table
 
 
@@ -199,7 +217,9 @@ def test_the_stored_backup_moves_to_postgresql_and_back_and_is_played_on(make_se
         moved.stop()
     run(returned, "restore", "--no-input", tmp_path / "from-postgresql")
 
-    assert_nothing_is_lost(*(server.data_dir / "sevenup.sqlite3" for server in (direct, returned)))
+    before, after = (server.data_dir / "sevenup.sqlite3" for server in (direct, returned))
+    assert remove_repeating_jobs(before) == remove_repeating_jobs(after) != set()
+    assert_nothing_is_lost(before, after)
 
 
 async def restore_under_a_player(url, commands, folder):
