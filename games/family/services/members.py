@@ -44,14 +44,14 @@ def turn_away(*, code: str, by: int, member_id: int) -> None:
         _end_membership(family, member, Member.Status.REMOVED)
 
 
-class Removal(NamedTuple):
+class Concerned(NamedTuple):
     """Whom a member's removal concerns, by name."""
 
     removed: str
     signed_out: list[str]
 
 
-def remove(*, code: str, by: int, member_id: int, own_shared_key: str = "") -> Removal:
+def remove(*, code: str, by: int, member_id: int, own_shared_key: str = "") -> Concerned:
     """Removes a member, and signs their relatives out of any device that the member may be holding.
 
     The link doesn't let them back in, and they keep the games that they played. `own_shared_key` is that of
@@ -72,7 +72,7 @@ def remove(*, code: str, by: int, member_id: int, own_shared_key: str = "") -> R
         signed_out = sorted({device.user.name for device in ending.signed_in()})
         for device in ending:
             devices.sign_out(device)
-        return Removal(member.user.name, signed_out)
+        return Concerned(member.user.name, signed_out)
 
 
 def _sharing_with(family: Family, former: Member) -> DeviceQuerySet:
